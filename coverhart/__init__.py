@@ -1,0 +1,1 @@
+"""Derive, audit and typeset the formulas of nearest-neighbour classification theory."""

@@ -1,0 +1,1 @@
+"""Exact mathematics of the nearest-neighbour rule. Nothing here reads or writes anything."""

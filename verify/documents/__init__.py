@@ -1,0 +1,1 @@
+"""Finding the formulas in documents, and deciding which of them are claims."""

@@ -1,0 +1,53 @@
+"""What scanning a document yields, before anything is understood."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Place:
+    file: Path
+    line: int
+    """From 1. In a notebook, the line within its cell."""
+    cell: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.cell is None else f"{self.file}:cell {self.cell}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Section:
+    """The words around a formula, from which its subject is judged."""
+
+    headings: tuple[str, ...]
+    """The document's title and each enclosing heading, outermost first."""
+    prose: str
+
+
+@dataclass(frozen=True)
+class Found:
+    """One formula, or one run of rows that continue each other."""
+
+    place: Place
+    written: str
+    """As the author wrote it, without its delimiters."""
+    expanded: str
+    """With the document's macros expanded and its comments removed."""
+    inline: bool
+    section: Section
+    fault: str | None = None
+    """Why it could not be expanded."""
+    continues_display: bool = False
+    """It comes from the same display as the formula before it."""
+    before: str = ""
+    after: str = ""
+    """The rest of its sentence on either side, with any inline formulas between dollar signs."""
+
+
+@dataclass(frozen=True)
+class Directive:
+    """A comment that starts with `coverhart:`."""
+
+    place: Place
+    text: str
+    """What follows the colon."""

@@ -1,0 +1,28 @@
+"""The one place where a user's file becomes text."""
+
+from pathlib import Path
+
+from derivations import limits
+from derivations.errors import InputError
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES.most + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    limits.FILE_BYTES.enforce(len(data))
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text with `\\n` line ends, from UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
+    from bs4.dammit import UnicodeDammit  # slow to import, and many commands read no file
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
