@@ -1,0 +1,109 @@
+"""The numbers of the inner loops, and the way between them and mpmath.
+
+Loops run on MPFR numbers, which are ten times as fast as mpmath's. Their precision is that of the enclosing
+`working` block, which is private to its thread and leaves nothing behind.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+import gmpy2
+import mpmath
+
+from derivations.errors import OutOfReach
+
+Real: TypeAlias = Any
+"""An MPFR number, or an exact one that mixes with them."""
+
+Number: TypeAlias = Any
+"""An mpmath number."""
+
+Context: TypeAlias = Any
+"""An mpmath context."""
+
+Masses: TypeAlias = Sequence[Real]
+"""A mass or a density for each class, its prior included."""
+
+GUARD_BITS = 48
+_LARGEST_EXPONENT = 2**30
+
+
+def bits_for(digits: float) -> int:
+    """Enough bits for the digits, rounded up so that neighbouring requests share their cached nodes."""
+    return 16 * math.ceil((digits * math.log2(10) + GUARD_BITS) / 16)
+
+
+def working(bits: int) -> AbstractContextManager[Any]:
+    context: AbstractContextManager[Any] = gmpy2.context(precision=bits)
+    return context
+
+
+def precision() -> int:
+    return int(gmpy2.get_context().precision)
+
+
+def exact(number: Fraction | int) -> Real:
+    return gmpy2.mpq(number.numerator, number.denominator)
+
+
+def real(number: Fraction | float | Real | Number) -> Real:
+    """Any kind of real number, rounded to the working precision."""
+    if isinstance(number, Fraction):
+        return gmpy2.mpfr(exact(number))
+    if hasattr(number, "_mpc_"):
+        if number.imag:
+            raise OutOfReach("the integrand is not real everywhere; narrow the range to where it is")
+        return real(number.real)
+    if isinstance(number, gmpy2.mpfr) or not hasattr(number, "_mpf_"):
+        return gmpy2.mpfr(number)
+    negative, mantissa, exponent, _ = number._mpf_
+    if not mantissa:
+        return gmpy2.mpfr(float(number))
+    exponent = max(-2 * _LARGEST_EXPONENT, min(exponent, _LARGEST_EXPONENT))
+    size = gmpy2.mpfr(mantissa)
+    size = gmpy2.mul_2exp(size, exponent) if exponent >= 0 else gmpy2.div_2exp(size, -exponent)
+    return -size if negative else size
+
+
+def to_mpmath(context: Context, number: Real) -> Number:
+    mantissa, exponent = gmpy2.mpfr(number).as_mantissa_exp()
+    return context.make_mpf(mpmath.libmp.from_man_exp(mantissa, int(exponent), context.prec, "n"))
+
+
+class Contexts:
+    """An mpmath context for each working precision. mpmath adjusts a context as it goes, so calls share none."""
+
+    def __init__(self) -> None:
+        self._by_bits: dict[int, Context] = {}
+
+    def current(self) -> Context:
+        bits = precision()
+        if bits not in self._by_bits:
+            self._by_bits[bits] = mpmath.MPContext()
+            self._by_bits[bits].prec = bits
+        return self._by_bits[bits]
+
+
+def horner(descending: Iterable[Real], x: Real) -> Real:
+    total = 0
+    for coefficient in descending:
+        total = total * x + coefficient
+    return total
+
+
+def others(masses: Masses) -> Masses:
+    """For each class, the total of the rest. Subtracting from the whole would lose a tiny total."""
+    if len(masses) == 2:
+        return masses[1], masses[0]
+    before = accumulate(masses[:-1], initial=0)
+    after = reversed(list(accumulate(reversed(masses[1:]), initial=0)))
+    return [left + right for left, right in zip(before, after, strict=True)]
+
+
+def log2(number: Fraction) -> int:
+    """Within 1 of the logarithm of a positive fraction of any size."""
+    return number.numerator.bit_length() - number.denominator.bit_length()

@@ -1,0 +1,73 @@
+"""Finite-sample risks that need no integral over space: of atoms, and of classes that lie far apart."""
+
+from collections import defaultdict
+from fractions import Fraction
+
+import gmpy2
+
+from derivations.problem import Event, Metric, Point, Problem, Ties
+from verify.precision.approximation import Approximation, approximation, beyond_range
+from verify.precision.arithmetic import Real, bits_for, others, real, working
+from verify.precision.budget import Budget, slowdown
+from verify.precision.geometry import distance_key
+from verify.precision.integrals import SPARE_DIGITS
+from verify.precision.neighbourhood import Statistic, shell_panels
+from verify.precision.parts import atoms_of
+from verify.precision.quadrature import Panel, integrate
+from verify.precision.votes import drawn_loss
+
+
+def over_atoms(problem: Problem, statistic: Statistic, metric: Metric, digits: int) -> Approximation:
+    """The statistic of a purely discrete problem, shell by shell about each atom."""
+    atoms, budget, target = atoms_of(problem), Budget(), digits + SPARE_DIGITS
+    bits = bits_for(target) + statistic.n.bit_length()
+    work = (statistic.work + 3) * slowdown(bits)
+    budget.spend(len(atoms) ** 2 * (20 + 3 * problem.dimension))
+    with working(bits):
+        rounded = {point: (real(point[0]), [real(mass) for mass in masses]) for point, masses in atoms.items()}
+        panels: list[Panel] = []
+        for query in atoms:
+            shells: dict[Fraction, list[Point]] = defaultdict(list)
+            for point in atoms:
+                shells[distance_key(query, point, metric)].append(point)
+            score = budget.metered(statistic.score_at(*rounded[query]), work)
+            inside, outside = [real(0)] * len(problem.classes), Fraction(1)
+            for _, points in sorted(shells.items()):
+                rim = [rounded[point] for point in points]
+                panels += shell_panels(statistic, score, inside, real(outside), rim)
+                inside = [sum(column) for column in zip(inside, *(masses for _, masses in rim), strict=True)]
+                outside -= sum(mass for point in points for mass in atoms[point])
+        budget.require(sum(2.5 * work * (panel.order or 0) for panel in panels))
+        estimate = integrate(panels, target)
+        if statistic.is_chance and not estimate.value:
+            raise beyond_range()
+        error = estimate.error + estimate.size * gmpy2.exp10(-target)
+        return approximation(statistic.arrangements * estimate.value, statistic.arrangements * error)
+
+
+def separated_risk(problem: Problem, k: int, n: int, ties: Ties, event: Event, digits: int) -> Approximation:
+    """The risk when a query's own class fills the vote first. It needs two classes, or k = 1.
+
+    The vote is lost when fewer than k/2 of the n samples are of the query's class, and tied when just k/2 are.
+    """
+
+    def total() -> Real:
+        priors = [real(category.prior) for category in problem.classes if category.parts]
+        result = real(0)
+        for index, (own, rest) in enumerate(zip(priors, others(priors), strict=True)):
+            chances = [own * gmpy2.comb(n, j) * own**j * rest ** (n - j) for j in range(k // 2 + 1)]
+            if k % 2 == 0:
+                tied = chances.pop()
+                result += tied if event == "tie" else tied * drawn_loss([real(index), real(1 - index)], ties)
+            if event == "error":
+                result += sum(chances)
+        return result
+
+    bits = bits_for(digits) + n.bit_length()
+    with working(bits):
+        coarse = total()
+    with working(bits + 32):
+        fine = total()
+        if not fine:
+            raise beyond_range()
+        return approximation(fine, abs(fine - coarse) + fine * gmpy2.exp10(-digits - SPARE_DIGITS))

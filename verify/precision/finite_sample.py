@@ -1,0 +1,99 @@
+"""Risks with n samples, and expectations over a query and its nearest neighbour."""
+
+from collections.abc import Callable
+
+from derivations.errors import InputError, OutOfReach
+from derivations.limits import SAMPLES
+from derivations.problem import Atom, Event, Metric, Problem, Ties
+from verify.precision.approximation import ZERO, Approximation
+from verify.precision.arithmetic import Context, Contexts, Masses, Number, Real, real, to_mpmath
+from verify.precision.budget import CALLBACK_WORK, SIMULATE
+from verify.precision.discrete import over_atoms, separated_risk
+from verify.precision.double_integral import over_line
+from verify.precision.geometry import is_separated
+from verify.precision.large_sample import large_sample_risk
+from verify.precision.neighbourhood import Rim, Score, Statistic
+from verify.precision.parts import occupied_classes, prepared, without_features
+from verify.precision.votes import can_happen, check_vote, event_weight, vote_work
+
+Pairwise = Callable[[Context, Number, list[Number], Number, list[Number]], Number]
+
+
+def finite_sample_risk(
+    problem: Problem,
+    k: int,
+    n: int,
+    digits: int,
+    *,
+    ties: Ties = "random",
+    event: Event = "error",
+    metric: Metric = "euclidean",
+) -> Approximation:
+    """R_k(n) or T_k(n). Where `digits` would take long the result has fewer, but at least 15."""
+    problem = prepared(problem, digits)
+    check_vote(len(problem.classes), k)
+    _check_samples(n, k)
+    classes = occupied_classes(problem)
+    if not can_happen(event, classes, k):
+        return ZERO
+    if n == k:  # Every sample votes, wherever it lies.
+        return large_sample_risk(without_features(problem), k, digits, ties=ties, event=event)
+    if (classes == 2 or k == 1) and is_separated(problem, metric):
+        return separated_risk(problem, k, n, ties, event, digits)
+
+    def score_at(_: Real, query: Masses) -> Score:
+        weight = event_weight(k, ties, event, query)
+        return lambda inside, rim: weight(inside) * sum([sum(masses) for _, masses in rim])
+
+    statistic = Statistic(n, k, score_at, vote_work(len(problem.classes), k), is_chance=True)
+    if problem.dimension == 1 and not _is_discrete(problem):
+        return over_line(problem, statistic, digits)
+    if not _is_discrete(problem):
+        raise OutOfReach(
+            f"in {problem.dimension} dimensions, a risk with n samples can be integrated only for atoms, or for classes "
+            f"that are further apart than they are wide (two, unless k = 1). {SIMULATE}"
+        )
+    return over_atoms(problem, statistic, metric, digits)
+
+
+def neighbour_expectation(problem: Problem, function: Pairwise, n: int, digits: int) -> Approximation:
+    """E[function(context, x, posteriors at x, x', posteriors at x')], where x' is the nearest of n samples to x.
+
+    The function is smooth except at breakpoints and at x = x'.
+    """
+    problem, contexts = prepared(problem, digits), Contexts()
+    _check_samples(n, 1)
+    if problem.dimension > 1:
+        raise OutOfReach(
+            f"an expectation over the nearest neighbour can be integrated only in one dimension. {SIMULATE}"
+        )
+
+    def score_at(x: Real, query: Masses) -> Score:
+        context = contexts.current()
+
+        def place(at: Real, masses: Masses) -> tuple[Number, list[Number]]:
+            total = sum(masses)
+            return to_mpmath(context, at), [to_mpmath(context, mass / total) for mass in masses]
+
+        def score(_: Masses, rim: Rim) -> Real:
+            terms = (sum(m) * real(function(context, *here, *place(at, m))) for at, m in rim if sum(m) > 0)
+            return weight * sum(terms)
+
+        weight = sum(query)
+        if weight <= 0:
+            return lambda inside, rim: real(0)
+        here = place(x, query)
+        return score
+
+    statistic = Statistic(n, 0, score_at, CALLBACK_WORK, is_chance=False)
+    return over_line(problem, statistic, digits)
+
+
+def _check_samples(n: int, k: int) -> None:
+    SAMPLES.enforce(n)
+    if n < k:
+        raise InputError(f"n must be at least k = {k}, not {n}")
+
+
+def _is_discrete(problem: Problem) -> bool:
+    return all(isinstance(part, Atom) for part in problem.parts)

@@ -1,0 +1,110 @@
+"""The continuous part of a problem, as densities on a line."""
+
+import math
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from derivations.problem import Atom, Ball, Beta, Exponential, Normal, Piece, Problem
+from verify.precision.arithmetic import Real, log2, real
+from verify.precision.families import BetaDensity, ExponentialDensity, Family, NormalDensity
+from verify.precision.parts import weighted
+from verify.precision.pieces import pieces_of
+
+
+class Line:
+    """A problem's pieces, and other densities beside them by class. It holds numbers of the working precision."""
+
+    def __init__(self, problem: Problem, families: Sequence[tuple[int, Family]]) -> None:
+        self.pieces, self._members = pieces_of(problem).rounded(), families
+        self.families = [family for _, family in families]
+        self.breakpoints = sorted({*self.pieces.breakpoints, *(b for f in self.families for b in f.breakpoints)})
+        self.is_singular = any(isinstance(family, BetaDensity) for family in self.families)
+        self.work = len(problem.classes) * (0.6 + 0.12 * self.pieces.degree) + len(families) * (
+            7 if self.is_singular else 2.5
+        )
+        """About what the densities or the masses at one point cost."""
+
+    @classmethod
+    def of(cls, problem: Problem, accuracy: int) -> "Line":
+        """A problem in one dimension, whose masses are to be right to `accuracy` bits after the point."""
+        families: list[tuple[int, Family]] = []
+        for index, prior, normal in weighted(problem, Normal):
+            families.append((index, NormalDensity(prior * normal.mass, normal.mean[0], normal.sd, accuracy)))
+        for index, prior, exponential in weighted(problem, Exponential):
+            families.append((index, ExponentialDensity(prior * exponential.mass, exponential.rate)))
+        for index, prior, beta in weighted(problem, Beta):
+            families.append((index, BetaDensity(prior * beta.mass, beta.a, beta.b, accuracy)))
+        return cls(problem, families)
+
+    def densities(self, x: Real) -> list[Real]:
+        densities = self.pieces.densities(x)
+        for index, family in self._members:
+            densities[index] += family.density(x)
+        return densities
+
+    def between(self, low: Real, high: Real) -> list[Real]:
+        masses = [above - below for below, above in zip(self.pieces.below(low), self.pieces.below(high), strict=True)]
+        for index, family in self._members:
+            masses[index] += family.below(high) - family.below(low)
+        return masses
+
+    def spans(self, depth: float, cuts: Iterable[Real] = ()) -> list[tuple[Real, Real]]:
+        """Intervals that hold all but e^-depth of each tail, with no breakpoint, cut or hidden peak inside."""
+        edges = [real(point) for point in self.breakpoints]
+        edges += [end for family in self.families for end in family.window(depth)]
+        if not edges:
+            return []
+        low, high = min(edges), max(edges)
+        edges = sorted({low, high, *edges[: len(self.breakpoints)], *(cut for cut in cuts if low < cut < high)})
+        for family in sorted(self.families, key=lambda family: family.scale):
+            _add_landmarks(edges, family, depth)
+        return [(left, right) for left, right in pairwise(edges) if self.covers((left + right) / 2)]
+
+    def covers(self, x: Real) -> bool:
+        return self.pieces.covers(x) or any(family.covers(x) for family in self.families)
+
+
+def _add_landmarks(edges: list[Real], family: Family, depth: float) -> None:
+    """Cut at the centre and at growing distances from it, unless a cut is near already."""
+    low, high = family.window(depth)
+    marks = [(family.centre, 2 * family.scale)]
+    distance = 4 * family.scale
+    while distance < high - low:
+        marks += [
+            (max(family.centre - distance, low), distance / 2),
+            (min(family.centre + distance, high), distance / 2),
+        ]
+        distance *= 3
+    for mark, room in [*marks, (low, (high - low) / 4), (high, (high - low) / 4)]:
+        place = bisect_left(edges, mark)
+        if 0 < place < len(edges) and min(mark - edges[place - 1], edges[place] - mark) > room:
+            insort(edges, mark)
+
+
+def line_bits(problem: Problem, accuracy: int) -> int:
+    """The working precision at which a problem's masses are right to `accuracy` bits.
+
+    Bits go to features that are small beside their distance from 0, to cancellation in a polynomial, and to a beta
+    density, which has the mass d^a within d of an end.
+    """
+    points, widths, exponent = {Fraction(0)}, set(), Fraction(1)
+    for part in problem.parts:
+        match part:
+            case Piece(low, high):
+                points |= {low, high}
+            case Atom(at):
+                points |= set(at[:1])
+            case Normal(centre, width) | Ball(centre, width):
+                points |= set(centre)
+                widths.add(width)
+            case Exponential(rate):
+                widths.add(1 / rate)
+            case Beta(a, b):
+                points.add(Fraction(1))
+                widths.add(1 / (1 + a + b))
+                exponent = min(exponent, a, b)
+    widths |= {right - left for left, right in pairwise(sorted(points))}
+    spread = log2(max(map(abs, points | widths)) / min(widths)) if widths else 0
+    return 16 * math.ceil((accuracy / exponent + max(spread - 8, 0) + 2 * max(pieces_of(problem).degree - 4, 0)) / 16)

@@ -1,0 +1,64 @@
+"""A problem's parts, sorted by kind and weighted by their priors."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TypeVar
+
+from derivations.errors import InputError
+from derivations.limits import CLASSES, DEGREE, DIGITS, DIMENSION, PIECES
+from derivations.problem import Atom, Category, Part, Piece, Point, Problem
+
+Kind = TypeVar("Kind", bound=Part)
+
+
+def weighted(problem: Problem, kind: type[Kind]) -> Iterator[tuple[int, Fraction, Kind]]:
+    """The index of the class, its prior and the part, for each part of this kind."""
+    for index, category in enumerate(problem.classes):
+        for part in category.parts:
+            if isinstance(part, kind):
+                yield index, category.prior, part
+
+
+def atoms_of(problem: Problem) -> dict[Point, list[Fraction]]:
+    """Each class's mass at each point that has any."""
+    atoms: dict[Point, list[Fraction]] = defaultdict(lambda: [Fraction(0)] * len(problem.classes))
+    for index, prior, atom in weighted(problem, Atom):
+        atoms[atom.at][index] += prior * atom.mass
+    return dict(atoms)
+
+
+def without_empty_parts(problem: Problem) -> Problem:
+    """The same problem, in which every part has mass. A class of prior 0 keeps its place and has no parts."""
+    classes = tuple(
+        Category(category.prior, tuple(part for part in category.parts if category.prior and part.mass))
+        for category in problem.classes
+    )
+    return Problem(problem.name, classes)
+
+
+def prepared(problem: Problem, digits: int) -> Problem:
+    """The problem without its empty parts, once the request is known to be within the limits."""
+    check_digits(digits)
+    CLASSES.enforce(len(problem.classes))
+    DIMENSION.enforce(problem.dimension)
+    pieces = [piece for _, _, piece in weighted(problem, Piece)]
+    PIECES.enforce(len(pieces))
+    DEGREE.enforce(max((len(piece.coefficients) - 1 for piece in pieces), default=0))
+    return without_empty_parts(problem)
+
+
+def check_digits(digits: int) -> None:
+    DIGITS.enforce(digits)
+    if digits < 1:
+        raise InputError(f"the number of digits must be at least 1, not {digits}")
+
+
+def occupied_classes(problem: Problem) -> int:
+    return sum(bool(category.parts) for category in problem.classes)
+
+
+def without_features(problem: Problem) -> Problem:
+    """The same priors, with every class at one point."""
+    everything = (Atom((Fraction(0),), Fraction(1)),)
+    return Problem(problem.name, tuple(Category(category.prior, everything) for category in problem.classes))

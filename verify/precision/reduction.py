@@ -1,0 +1,120 @@
+"""A problem in any dimension as a line and a list of regions, with the same law of the posteriors."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+
+import gmpy2
+
+from derivations.errors import OutOfReach
+from derivations.problem import Ball, Normal, Problem
+from verify.precision.arithmetic import Masses, Real, precision, real
+from verify.precision.budget import SIMULATE
+from verify.precision.families import BallRadius, BetaDensity, Family, NormalDensity, NormalRadius
+from verify.precision.geometry import squared_distance
+from verify.precision.line import Line
+from verify.precision.parts import atoms_of, weighted
+
+
+@dataclass(frozen=True)
+class Region:
+    """A set on which the posteriors are constant."""
+
+    position: Real | None
+    masses: Masses
+
+
+def reduced(problem: Problem, accuracy: int) -> tuple[Line, list[Region]]:
+    is_flat = problem.dimension == 1
+    regions = [
+        Region(real(point[0]) if is_flat else None, [real(mass) for mass in masses])
+        for point, masses in atoms_of(problem).items()
+    ]
+    if is_flat:
+        return Line.of(problem, accuracy), regions
+    if not any(weighted(problem, Normal)):
+        return Line(problem, []), regions + _regions_of_balls(problem)
+    families = _along_radius(problem) or _along_direction(problem, accuracy)
+    if not families:
+        raise OutOfReach(
+            f"in {problem.dimension} dimensions, normal classes can be integrated only when all centres coincide, or "
+            f"when they share a standard deviation and their means lie on a line. {SIMULATE}"
+        )
+    return Line(problem, families), regions
+
+
+def _along_radius(problem: Problem) -> list[tuple[int, Family]]:
+    normals, balls = list(weighted(problem, Normal)), list(weighted(problem, Ball))
+    if len({normal.mean for _, _, normal in normals} | {ball.centre for _, _, ball in balls}) > 1:
+        return []
+    return [
+        *((index, NormalRadius(prior * part.mass, part.sd, problem.dimension)) for index, prior, part in normals),
+        *((index, BallRadius(prior * part.mass, part.radius, problem.dimension)) for index, prior, part in balls),
+    ]
+
+
+def _along_direction(problem: Problem, accuracy: int) -> list[tuple[int, Family]]:
+    normals = list(weighted(problem, Normal))
+    if any(weighted(problem, Ball)) or len({normal.sd for _, _, normal in normals}) > 1:
+        return []
+    # Points of a line are in dictionary order along it, so distances from the first are coordinates.
+    first, last = min(normal.mean for _, _, normal in normals), max(normal.mean for _, _, normal in normals)
+    length = squared_distance(first, last)
+    families: list[tuple[int, Family]] = []
+    for index, prior, normal in normals:
+        before, after = squared_distance(first, normal.mean), squared_distance(normal.mean, last)
+        if (length + before - after) ** 2 != 4 * length * before:
+            return []
+        families.append((index, NormalDensity(prior * normal.mass, gmpy2.sqrt(real(before)), normal.sd, accuracy)))
+    return families
+
+
+def _regions_of_balls(problem: Problem) -> list[Region]:
+    """Balls may be disjoint or nested. Two may also cross, if neither meets a third."""
+    dimension = problem.dimension
+    # Volumes are in units of the unit ball's.
+    densities: dict[Ball, list[Fraction]] = defaultdict(lambda: [Fraction(0)] * len(problem.classes))
+    for index, prior, part in weighted(problem, Ball):
+        densities[Ball(part.centre, part.radius)][index] += prior * part.mass / part.radius**dimension
+    balls = sorted(densities, key=lambda ball: ball.radius, reverse=True)
+    meeting = [pair for pair in combinations(balls, 2) if _closer_than(*pair, pair[0].radius + pair[1].radius)]
+    crossing = [(big, small) for big, small in meeting if _apart(big, small) > (big.radius - small.radius) ** 2]
+    if any(sum(ball in pair for pair in meeting) > 1 for pair in crossing for ball in pair):
+        raise OutOfReach(f"balls that cross can be integrated only when neither meets a third. {SIMULATE}")
+    parents = {small: big for big, small in meeting if (big, small) not in crossing}
+    volumes = {ball: ball.radius**dimension for ball in balls}
+    for small, big in sorted(parents.items(), key=lambda pair: pair[0].radius, reverse=True):
+        volumes[big] -= small.radius**dimension
+        densities[small] = _added(densities[small], densities[big])
+    remaining, cells = {ball: real(volume) for ball, volume in volumes.items()}, []
+    for big, small in crossing:
+        lens = _cap(big, small) + _cap(small, big)
+        remaining[big], remaining[small] = remaining[big] - lens, remaining[small] - lens
+        cells.append((lens, _added(densities[big], densities[small])))
+    cells += [(remaining[ball], densities[ball]) for ball in balls]
+    return [Region(None, [volume * real(density) for density in levels]) for volume, levels in cells]
+
+
+def _apart(one: Ball, other: Ball) -> Fraction:
+    return squared_distance(one.centre, other.centre)
+
+
+def _closer_than(one: Ball, other: Ball, distance: Fraction) -> bool:
+    return _apart(one, other) < distance**2
+
+
+def _added(one: list[Fraction], other: list[Fraction]) -> list[Fraction]:
+    return [left + right for left, right in zip(one, other, strict=True)]
+
+
+def _cap(ball: Ball, other: Ball) -> Real:
+    """The volume of the ball beyond the plane in which the two spheres meet."""
+    dimension, apart = len(ball.centre), _apart(ball, other)
+    plane = apart + ball.radius**2 - other.radius**2
+    squared_cosine = plane**2 / (4 * apart * ball.radius**2)
+    cosine = gmpy2.sqrt(real(squared_cosine))
+    # A coordinate of a uniform point, scaled to [0, 1], has a symmetric beta law.
+    shape = Fraction(dimension + 1, 2)
+    smaller = BetaDensity(Fraction(1), shape, shape, precision()).below(real(1 - squared_cosine) / (2 + 2 * cosine))
+    return real(ball.radius**dimension) * (smaller if plane > 0 else 1 - smaller)
