@@ -1,0 +1,84 @@
+"""Problems made of frozen scipy.stats distributions."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, SupportsFloat
+
+import numpy as np
+
+from derivations.errors import InputError
+from derivations.limits import CLASSES
+from verify.simulation.arrays import Floats
+from verify.simulation.population import Component, Population
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """One frozen scipy.stats distribution for each class. Priors left out are equal."""
+
+    distributions: Sequence[Any]
+    priors: Sequence[SupportsFloat] | None = None
+
+    def population(self) -> Population:
+        if not isinstance(self.distributions, Sequence) or len(self.distributions) < 2:
+            raise InputError("give a list of at least two distributions, one for each class")
+        CLASSES.enforce(len(self.distributions))
+        laws = [_law(number, distribution) for number, distribution in enumerate(self.distributions, 1)]
+        dimensions = [law.dimension for law in laws]
+        if len(set(dimensions)) > 1:
+            raise InputError(f"the classes must have one dimension, but they have {dimensions}")
+        components = tuple(
+            Component(label, prior, law, law.discrete, work=100)
+            for label, (prior, law) in enumerate(zip(self._priors(), laws, strict=True))
+            if prior > 0
+        )
+        return Population(len(laws), dimensions[0], components)
+
+    def _priors(self) -> list[float]:
+        classes = len(self.distributions)
+        try:
+            priors = [1 / classes] * classes if self.priors is None else [float(prior) for prior in self.priors]
+        except (TypeError, ValueError):
+            raise InputError(f"priors must be a list of numbers, not {self.priors!r}") from None
+        if len(priors) != classes:
+            raise InputError(f"there are {classes} classes but {len(priors)} priors")
+        if min(priors) < 0 or not math.isclose(sum(priors), 1):
+            raise InputError(f"priors must be non-negative and total 1, but they are {priors}")
+        return priors
+
+
+@dataclass(frozen=True)
+class _ScipyLaw:
+    distribution: Any
+    dimension: int
+
+    @property
+    def discrete(self) -> bool:
+        return hasattr(self.distribution, "logpmf")
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        return np.asarray(self.distribution.rvs(size=count, random_state=rng), dtype=float).reshape(count, -1).T
+
+    def log_density(self, points: Floats) -> Floats:
+        evaluate = self.distribution.logpmf if self.discrete else self.distribution.logpdf
+        # The Dirichlet distribution alone draws points as rows and takes them as columns.
+        as_columns = type(self.distribution).__name__ == "dirichlet_frozen"
+        return np.reshape(evaluate(points[0] if len(points) == 1 else points if as_columns else points.T), -1)
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.reshape(self.distribution.cdf(x.ravel()), x.shape)
+
+
+def _law(number: int, distribution: Any) -> _ScipyLaw:
+    """Try the distribution out, so that a wrong one is reported by its class."""
+    try:
+        points = _ScipyLaw(distribution, 0).draw(np.random.default_rng(0), 3)
+        law = _ScipyLaw(distribution, len(points))
+        if not np.isfinite(points).all() or np.isnan(law.log_density(points)).any():
+            raise ValueError("its draws or its density are not numbers")
+    except (AttributeError, TypeError, ValueError) as error:
+        raise InputError(
+            f"class {number} must be a frozen scipy.stats distribution such as scipy.stats.norm(0, 1): {error}"
+        ) from None
+    return law

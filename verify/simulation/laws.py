@@ -1,0 +1,125 @@
+"""The named distributions, in floating point."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from verify.simulation.arrays import Floats
+
+
+class Law(Protocol):
+    """A probability distribution. Points have the shape (dimension, count)."""
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats: ...
+
+    def log_density(self, points: Floats) -> Floats:
+        """For a discrete law, the logarithm of the mass at each point."""
+
+    def cdf(self, x: Floats) -> Floats:
+        """The mass at or below x. Called in one dimension only."""
+
+
+def squared_lengths(vectors: Floats) -> Floats:
+    lengths: Floats = np.einsum("i...,i...->...", vectors, vectors)
+    return lengths
+
+
+@dataclass(frozen=True)
+class NormalLaw:
+    mean: Floats
+    sd: float
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        points = rng.standard_normal((len(self.mean), count))
+        points *= self.sd
+        points += self.mean[:, None]
+        return points
+
+    def log_density(self, points: Floats) -> Floats:
+        log_scale = len(self.mean) * math.log(self.sd * math.sqrt(math.tau))
+        return squared_lengths(points - self.mean[:, None]) * (-0.5 / self.sd**2) - log_scale
+
+    def cdf(self, x: Floats) -> Floats:
+        from scipy.special import ndtr
+
+        return np.asarray(ndtr((x - self.mean[0]) / self.sd))
+
+
+@dataclass(frozen=True)
+class BallLaw:
+    centre: Floats
+    radius: float
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        # Dropping two coordinates of a uniform point on a sphere leaves a uniform point in a ball.
+        sphere = rng.standard_normal((len(self.centre) + 2, count))
+        points: Floats = sphere[2:] * (self.radius / np.sqrt(squared_lengths(sphere))) + self.centre[:, None]
+        return points
+
+    def log_density(self, points: Floats) -> Floats:
+        d = len(self.centre)
+        log_volume = d * math.log(self.radius * math.sqrt(math.pi)) - math.lgamma(d / 2 + 1)
+        inside = squared_lengths(points - self.centre[:, None]) <= self.radius**2
+        return np.where(inside, -log_volume, -np.inf)
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.clip((x - float(self.centre[0])) / (2 * self.radius) + 0.5, 0, 1)
+
+
+@dataclass(frozen=True)
+class ExponentialLaw:
+    rate: float
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        return rng.exponential(1 / self.rate, (1, count))
+
+    def log_density(self, points: Floats) -> Floats:
+        return np.where(points[0] >= 0, math.log(self.rate) - self.rate * points[0], -np.inf)
+
+    def cdf(self, x: Floats) -> Floats:
+        return -np.expm1(-self.rate * np.maximum(x, 0))
+
+
+@dataclass(frozen=True)
+class BetaLaw:
+    a: float
+    b: float
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        # A draw can round to an end, where the density may be infinite.
+        return np.clip(rng.beta(self.a, self.b, (1, count)), np.finfo(float).tiny, np.nextafter(1, 0))
+
+    def log_density(self, points: Floats) -> Floats:
+        inside = (points[0] > 0) & (points[0] < 1)
+        x = np.where(inside, points[0], 0.5)
+        log_beta = math.lgamma(self.a) + math.lgamma(self.b) - math.lgamma(self.a + self.b)
+        return np.where(inside, (self.a - 1) * np.log(x) + (self.b - 1) * np.log1p(-x) - log_beta, -np.inf)
+
+    def cdf(self, x: Floats) -> Floats:
+        from scipy.special import betainc
+
+        return np.asarray(betainc(self.a, self.b, np.clip(x, 0, 1)))
+
+
+@dataclass(frozen=True)
+class AtomLaw:
+    places: Floats
+    """Distinct points, in order of their first coordinate."""
+    masses: Floats
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        return self.places.take(rng.choice(len(self.masses), count, p=self.masses), axis=1)
+
+    def log_density(self, points: Floats) -> Floats:
+        logs = np.full(points.shape[1], -np.inf)
+        if len(points) == 1:
+            nearest = np.searchsorted(self.places[0, :-1], points[0])
+            return np.where(self.places[0, nearest] == points[0], np.log(self.masses)[nearest], logs)
+        for place, mass in zip(self.places.T, self.masses, strict=True):
+            logs[(points == place[:, None]).all(axis=0)] = math.log(mass)
+        return logs
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.cumsum([0, *self.masses])[np.searchsorted(self.places[0], x, side="right")]

@@ -1,0 +1,111 @@
+"""Monte Carlo estimates of the k-nearest-neighbour rule's risk."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, get_args
+
+from derivations.errors import InputError
+from derivations.limits import SIMULATED_VALUES
+from derivations.problem import Event, Metric, Problem, Ties
+from verify.simulation.arguments import require_choice, require_neighbours, require_sizes
+from verify.simulation.cells import Cells
+from verify.simulation.estimate import Estimate
+from verify.simulation.frozen import Frozen
+from verify.simulation.large_sample import bayes_trial, large_sample_trial
+from verify.simulation.leave_one_out import LeaveOneOut
+from verify.simulation.literal import Counting
+from verify.simulation.neighbours import Search
+from verify.simulation.population import Population
+from verify.simulation.runner import Trial, run
+from verify.simulation.votes import Vote
+
+Method = Literal["conditional", "literal"]
+
+DEFAULT_WORK = 1e8
+CROSS_CHECK_WORK = 1e7
+
+
+def simulate_risk(
+    problem: Problem | Frozen,
+    n: int,
+    k: int = 1,
+    *,
+    ties: Ties = "random",
+    event: Event = "error",
+    metric: Metric = "euclidean",
+    method: Method = "conditional",
+    seed: int | None = None,
+    se: float | None = None,
+    trials: int | None = None,
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Estimate:
+    """Estimate R_k(n), or T_k(n) when the event is a tie. A trial is one independent training set.
+
+    The run stops at the standard error `se` or after `trials`, whichever comes first. With neither it makes a small
+    fixed effort. `progress` is given the fraction done. Ctrl-C returns the estimate so far.
+    """
+    _require_settings(ties, event, metric)
+    require_choice("method", method, get_args(Method))
+    require_sizes(n, k)
+    population = _population(problem)
+    trial = _trial(population, int(n), Vote(int(k), population.classes, ties, event), metric, method)
+    if se is None and trials is None:
+        trials = trial.affordable(DEFAULT_WORK)
+    return run(trial, seed, trials=trials, se=se, workers=workers, progress=progress)
+
+
+def cross_check(
+    problem: Problem | Frozen,
+    n: int | None,
+    k: int | None,
+    *,
+    ties: Ties = "random",
+    event: Event = "error",
+    metric: Metric = "euclidean",
+    seed: int = 0,
+) -> Estimate:
+    """A quick estimate of R_k(n), of R_k when n is None, or of the Bayes risk when k is None too.
+
+    Its allowance for rare events is generous, so that a right value is in practice never six standard errors away.
+    """
+    _require_settings(ties, event, metric)
+    population = _population(problem)
+    if k is None:
+        if n is not None or event != "error":
+            raise InputError("the Bayes risk has no sample size and no tied votes: give k")
+        trial = bayes_trial(population)
+    elif n is None:
+        require_neighbours(k)
+        trial = large_sample_trial(population, Vote(k, population.classes, ties, event))
+    else:
+        require_sizes(n, k)
+        trial = _trial(population, n, Vote(k, population.classes, ties, event), metric, "conditional")
+    cautious = replace(trial, surprise=2 * trial.surprise, smoothness=1.0)
+    return run(cautious, seed, trials=trial.affordable(CROSS_CHECK_WORK))
+
+
+def _require_settings(ties: Ties, event: Event, metric: Metric) -> None:
+    require_choice("ties", ties, get_args(Ties))
+    require_choice("event", event, get_args(Event))
+    require_choice("metric", metric, get_args(Metric))
+
+
+def _population(problem: object) -> Population:
+    if isinstance(problem, Frozen):
+        return problem.population()
+    if isinstance(problem, Problem):
+        return Population.of(problem)
+    raise InputError(f"a simulation needs a problem or frozen distributions, not {type(problem).__name__}")
+
+
+def _trial(population: Population, n: int, vote: Vote, metric: Metric, method: Method) -> Trial:
+    # Repeating every coordinate scales all distances alike, so only the literal method troubles to do it.
+    dimension = population.dimension * (population.copies if method == "literal" else 1)
+    SIMULATED_VALUES.enforce(n * max(dimension, population.classes, len(population.components)))
+    search = Search(n, vote.k, dimension, metric, population.has_atoms)
+    if method == "literal":
+        return Counting(population, search, vote).trial()
+    if dimension == 1:
+        return Cells(population, n, vote).trial()
+    return LeaveOneOut(population, search, vote).trial()
