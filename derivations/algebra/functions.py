@@ -1,0 +1,243 @@
+"""Functions and binders that stay as they are written.
+
+SymPy's own Min, Abs, Piecewise, Sum and Limit rewrite themselves, sometimes wrongly. These are evaluated only by
+our own evaluators, and `standard` turns them into SymPy's at the very end.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+from flint import fmpq, fmpq_poly
+from sympy import Basic, Expr, Function, Integer, Symbol
+
+from derivations import limits
+from derivations.algebra.numbers import power, symbolic, written_out
+from derivations.algebra.roots import Real, real_roots
+from derivations.algebra.statements import All, Equal, Implies, Relation, Some
+
+
+class Bound(Symbol):  # type: ignore[misc]
+    """A variable of summation, integration or a limit. It never equals a free variable of the same name."""
+
+
+class Inert(Function):  # type: ignore[misc]
+    is_number = False
+    is_commutative = True
+    is_real = True
+
+    def standard(self, *args: Any) -> Expr:
+        """The same thing in plain SymPy, given its arguments in plain SymPy."""
+        return Function(type(self).__name__)(*args)
+
+    def _eval_evalf(self, prec: int) -> None:
+        return None
+
+
+class Least(Inert):
+    def standard(self, *args: Any) -> Expr:
+        return sympy.Min(*args)
+
+
+class Greatest(Inert):
+    def standard(self, *args: Any) -> Expr:
+        return sympy.Max(*args)
+
+
+class Magnitude(Inert):
+    def standard(self, *args: Any) -> Expr:
+        return sympy.Abs(*args)
+
+
+class Floor(Inert):
+    @classmethod
+    def eval(cls, value: Expr) -> Expr | None:
+        return Integer(value.p // value.q) if value.is_Rational else None
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.floor(*args)
+
+
+class Remainder(Inert):
+    @classmethod
+    def eval(cls, value: Expr, modulus: Expr) -> Expr | None:
+        return value % modulus if value.is_Rational and modulus.is_Rational and modulus else None
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.Mod(*args)
+
+
+class Phi(Inert):
+    """The standard normal distribution function."""
+
+    @classmethod
+    def eval(cls, value: Expr) -> Expr | None:
+        if value.is_Number and not value.is_negative and value == 0:
+            return sympy.S.Half
+        if value in (sympy.oo, -sympy.oo):
+            return Integer(int(value == sympy.oo))
+        # One spelling for each number, so that Φ(1) + Φ(-1) cancels.
+        return 1 - cls(-value) if value.is_number and value.is_positive else None
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.erfc(-args[0] / sympy.sqrt(2), evaluate=False) / 2
+
+
+class Choose(Inert):
+    @classmethod
+    def eval(cls, top: Expr, bottom: Expr) -> Expr | None:
+        if not (top.is_Rational and bottom.is_Integer):
+            return None
+        whole = top.is_Integer and top >= 0
+        fewer = int(min(bottom, top - bottom) if whole else bottom)
+        if fewer < 0:
+            return Integer(0)
+        limits.TERMS.enforce(fewer)
+        value = Integer(math.comb(int(top), fewer)) if whole else sympy.binomial(top, bottom)
+        limits.NUMBER_DIGITS.enforce(value.p.bit_length() * 0.3)
+        return value
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.binomial(*args)
+
+
+class Factorial(Inert):
+    @classmethod
+    def eval(cls, value: Expr) -> Expr | None:
+        if not value.is_Integer:
+            return None
+        limits.NUMBER_DIGITS.enforce(int(value) * (int(value).bit_length() - 2) // 3 if value > 0 else 0)
+        return sympy.factorial(value)
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.factorial(*args)
+
+
+class Cases(Inert):
+    """Cases(value, condition, value, condition, ...): the first value whose condition holds."""
+
+    @property
+    def branches(self) -> list[tuple[Expr, Any]]:
+        return list(zip(self.args[::2], self.args[1::2], strict=True))
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.Piecewise(*zip(args[::2], args[1::2], strict=True), evaluate=False)
+
+
+class Binder(Inert):
+    """Binder(body, variable, ...)"""
+
+
+class Total(Binder):
+    """Total(body, index, first, last), over the integers between them."""
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.Sum(args[0], args[1:])
+
+
+class Product(Binder):
+    def standard(self, *args: Any) -> Expr:
+        return sympy.Product(args[0], args[1:])
+
+
+class GreatestOver(Binder):
+    """GreatestOver(body, index, first, last)"""
+
+
+class LeastOver(Binder):
+    pass
+
+
+class Integral(Binder):
+    def standard(self, *args: Any) -> Expr:
+        return sympy.Integral(args[0], args[1:])
+
+
+class Limit(Binder):
+    """Limit(body, variable): as the variable grows through the integers."""
+
+
+class RootTotal(Binder):
+    """RootTotal(body, z, polynomial): the sum over the polynomial's complex roots z."""
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.RootSum(args[2], sympy.Lambda(args[1], args[0]), args[1])
+
+
+class Order(Inert):
+    """O(...) as n grows."""
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.O(args[0], (Symbol("n"), sympy.oo))
+
+
+class SmallOrder(Inert):
+    """o(...) as n grows."""
+
+
+class Ball(Inert):
+    """Ball(middle, radius): a number that is known only to lie this near a fraction."""
+
+    def standard(self, *args: Any) -> Expr:
+        return args[0]
+
+
+class Root(Inert):
+    """Root(i, c0, c1, ...): the real root number i, from the left and from 0, of an irreducible polynomial."""
+
+    @property
+    def polynomial(self) -> fmpq_poly:
+        return fmpq_poly([int(c) for c in self.args[1:]])
+
+    @property
+    def value(self) -> Real:
+        return real_roots(self.polynomial)[int(self.args[0])]
+
+    def standard(self, *args: Any) -> Expr:
+        return sympy.CRootOf(written_out(self.polynomial, Symbol("z")), int(args[0]))
+
+
+def exactly(number: Real) -> Expr:
+    """An algebraic number as a fraction, with a square root, or as a Root."""
+    if number.is_rational:
+        return symbolic(number.low)
+    p = number.polynomial
+    index = next(i for i, root in enumerate(real_roots(p)) if not root.compare(number))
+    if p.degree() > 2:
+        return Root(index, *map(int, p.numer().coeffs()))
+    middle = -p[1] / p[2] * fmpq(1, 2)
+    return symbolic(middle) + (2 * index - 1) * sympy.sqrt(symbolic(middle**2 - p[0] / p[2]))
+
+
+def rewritten(node: Basic, rule: Callable[[Any], Any]) -> Any:
+    """Rebuild from the top down. Where the rule returns something, that is final."""
+    if (replacement := rule(node)) is not None:
+        return replacement
+    args = tuple(rewritten(arg, rule) for arg in node.args)
+    if all(new is old for new, old in zip(args, node.args, strict=True)):
+        return node
+    return power(*args) if node.is_Pow else node.func(*args)
+
+
+def substituted(node: Basic, values: dict[Any, Any]) -> Any:
+    return rewritten(node, {key: sympy.sympify(value, strict=True) for key, value in values.items()}.get)
+
+
+def standard(expression: Basic) -> Any:
+    """In SymPy's own functions, and symbols without assumptions."""
+
+    def rule(node: Any) -> Any:
+        if node.is_Symbol:
+            return Symbol(node.name)
+        if not isinstance(node, Inert | Relation | All | Some | Implies):
+            return None
+        args = [standard(arg) for arg in node.args]
+        if isinstance(node, Inert):
+            return node.standard(*args)
+        if isinstance(node, Relation):
+            operator = {(-1,): "<", (-1, 0): "<=", (0, 1): ">=", (1,): ">", (-1, 1): "!="}
+            return sympy.Rel(*args, "==" if isinstance(node, Equal) else operator[tuple(sorted(node.signs))])
+        return {All: sympy.And, Some: sympy.Or, Implies: sympy.Implies}[type(node)](*args)
+
+    return rewritten(expression, rule)

@@ -1,0 +1,69 @@
+"""Rational functions of one variable, in lowest terms."""
+
+from typing import Any
+
+from flint import fmpq_poly
+from sympy import Expr
+
+from derivations.algebra.numbers import X, factored
+
+_ONE = fmpq_poly([1])
+
+
+class Ratio:
+    __slots__ = ("denominator", "numerator")
+
+    def __init__(self, numerator: Any, denominator: fmpq_poly = _ONE) -> None:
+        numerator = fmpq_poly(numerator)
+        if not denominator.is_one():
+            common = numerator.gcd(denominator) * denominator.leading_coefficient()
+            numerator, denominator = numerator // common, denominator // common
+        self.numerator: fmpq_poly = numerator
+        self.denominator: fmpq_poly = denominator
+
+    def __add__(self, other: Any) -> "Ratio":
+        other = _ratio(other)
+        if self.denominator == other.denominator:
+            return Ratio(self.numerator + other.numerator, self.denominator)
+        numerator = self.numerator * other.denominator + other.numerator * self.denominator
+        return Ratio(numerator, self.denominator * other.denominator)
+
+    def __mul__(self, other: Any) -> "Ratio":
+        other = _ratio(other)
+        return Ratio(self.numerator * other.numerator, self.denominator * other.denominator)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __sub__(self, other: Any) -> "Ratio":
+        return self + other * -1
+
+    def __rsub__(self, other: Any) -> "Ratio":
+        return self * -1 + _ratio(other)
+
+    def __truediv__(self, other: Any) -> "Ratio":
+        return self * _ratio(other) ** -1
+
+    def __pow__(self, exponent: int) -> "Ratio":
+        if exponent >= 0:
+            return Ratio(self.numerator**exponent, self.denominator**exponent)
+        if not self:
+            raise ZeroDivisionError
+        return Ratio(self.denominator**-exponent, self.numerator**-exponent)
+
+    def __bool__(self) -> bool:
+        return not self.numerator.is_zero()
+
+    @property
+    def degree(self) -> int:
+        return int(self.numerator.degree() - self.denominator.degree())
+
+    def factored(self, variable: Expr) -> Expr:
+        return factored(self.numerator, self.denominator, variable)
+
+
+def _ratio(value: Any) -> Ratio:
+    return value if isinstance(value, Ratio) else Ratio(value)
+
+
+VARIABLE = Ratio(X)

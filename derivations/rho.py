@@ -1,0 +1,88 @@
+"""ρ_k and its least concave majorant: Cover and Hart (1967), §VIII.
+
+For two classes and k = 2m - 1, with P_k(r) the chance that a majority of k labels is the less likely class,
+
+    ρ_k(r) = r + (1 - 2r) P_k(r),        0 ≤ r ≤ 1/2.
+
+For k ≥ 3 it is convex and then concave, so the majorant is its tangent from the origin, and ρ_k itself beyond.
+
+>>> tangent_point(3), sharp_constant(3)
+(2/3 - sqrt(7)/6, 17/27 + 7*sqrt(7)/27)
+"""
+
+from functools import cache
+
+from flint import fmpq, fmpq_mat, fmpq_poly
+from sympy import Expr, Integer, Rational
+
+from derivations import limits
+from derivations.algebra.functions import Bound, Cases, Choose, Floor, Total, exactly
+from derivations.algebra.numbers import X
+from derivations.algebra.roots import Real, real_roots
+from derivations.algebra.statements import TRUE, AtMost
+from derivations.quantities import Rho
+from derivations.votes import chance
+
+HALF = fmpq(1, 2)
+_MOST_DEGREE_FOR_A_MINIMAL_POLYNOMIAL = 21
+
+
+@cache
+def rho(k: int) -> fmpq_poly:
+    """An even vote with a fair draw on ties is included."""
+    limits.NEIGHBOURS.enforce(k)
+    return chance("error", [X, 1 - X], [X, 1 - X], k, "random")
+
+
+def rho_as_a_sum(k: Expr, r: Expr) -> Expr:
+    """ρ_k(r) for a symbolic odd k."""
+    j = Bound("j")
+    return r + (1 - 2 * r) * Total(Choose(k, j) * r**j * (1 - r) ** (k - j), j, Floor((k + 1) / 2), k)
+
+
+def two_more_votes(m: Expr, r: Expr) -> Expr:
+    """ρ_k(r) - ρ_(k+2)(r) for k = 2m - 1.
+
+    Two more votes matter only when they agree and overturn a majority of m to m - 1.
+    """
+    narrow_majority = Choose(2 * m - 1, m) * (r * (1 - r)) ** (m - 1)
+    overturned = r * (1 - r) ** 2 - (1 - r) * r**2
+    return narrow_majority * ((1 - 2 * r) * overturned).factor()
+
+
+@cache
+def tangent(k: int) -> Real:
+    """Where ρ_k(r)/r is greatest."""
+    slope_of_chord = rho(k) // X
+    turning_points = [root for root in real_roots(slope_of_chord.derivative(), fmpq(0), HALF) if root.high > 0]
+    (point,) = turning_points or [Real.of(fmpq(0))]
+    return point
+
+
+@cache
+def tangent_point(k: int) -> Expr:
+    return exactly(tangent(k))
+
+
+@cache
+def sharp_constant(k: int) -> Expr:
+    """The supremum of R_k/R* over two-class problems, which is the slope of the tangent."""
+    point, chord = tangent(k), rho(k) // X
+    degree = point.polynomial.degree()
+    if degree > _MOST_DEGREE_FOR_A_MINIMAL_POLYNOMIAL:
+        return Rho(k, tangent_point(k)) / tangent_point(k)
+    rows = [(chord * X**i) % point.polynomial for i in range(degree)]
+    conjugates = fmpq_mat([[row[i] for i in range(degree)] for row in rows]).charpoly()
+    roots = real_roots(conjugates)
+    return exactly(next(s for s in roots if point.sign_of(chord - s.low) >= 0 >= point.sign_of(chord - s.high)))
+
+
+def majorant(k: int, r: Expr) -> Expr:
+    if k <= 2:
+        return Rho(k, r)
+    return Cases(sharp_constant(k) * r, AtMost(r, tangent_point(k)), Rho(Integer(k), r), TRUE)
+
+
+def cover_hart(bayes: Expr, classes: Expr) -> Expr:
+    """The greatest large-sample 1-NN risk at a given Bayes risk: eq. (29)."""
+    return bayes * (2 - Rational(1) * classes / (classes - 1) * bayes)
