@@ -1,0 +1,322 @@
+"""Parse trees to expressions. Nothing is evaluated as code.
+
+SymPy turns R/R into 1 at once, so the conditions under which each step is defined are noted as it is built.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import sympy
+from lark import Tree
+from sympy import Add, Expr, Integer, Mul, Rational, S
+
+from derivations import limits
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.algebra.numbers import digits_in, power, rational, symbolic
+from derivations.algebra.ratio import VARIABLE
+from derivations.algebra.roots import real_roots
+from derivations.constants import Numbers, Unsure
+from derivations.errors import InputError
+from derivations.line import RationalFunctions
+from verify.notation import binders
+from verify.notation.errors import NotationError
+from verify.notation.grammar import span
+
+RELATIONS = {"=": s.Equal, r"\ne": s.Unequal, "<": s.Less, r"\le": s.AtMost, ">": s.Greater, r"\ge": s.AtLeast}
+_NAMES = {"n": q.n, "k": q.k, "M": q.M, "r": q.r, "x": q.x, "x'": q.neighbour}
+_CONSTANTS = {"e": sympy.E, r"\pi": sympy.pi, r"\infty": sympy.oo}
+_FUNCTIONS: dict[str, Callable[..., Expr]] = {
+    r"\exp": sympy.exp,
+    r"\arctan": sympy.atan,
+    r"\Phi": f.Phi,
+    "Mean": q.Mean,
+    "Variance": q.Variance,
+    "O": f.Order,
+    r"\mathcal{O}": f.Order,
+    "o": f.SmallOrder,
+    **dict.fromkeys(["|", "abs"], lambda value: abs(value) if value.is_Rational else f.Magnitude(value)),
+    **dict.fromkeys([r"\lfloor", "floor"], f.Floor),
+    **dict.fromkeys([r"\lceil", "ceil"], lambda value: -f.Floor(-value)),
+}
+
+
+def _head(tree: Any) -> Any:
+    """The atom of a factor."""
+    return tree.children[0] if tree.data == "factor" else tree
+
+
+class Translator:
+    def __init__(self) -> None:
+        self.guards: list[s.Statement] = []
+        self.symbols: dict[Expr, str] = {}
+        self.bound: dict[str, Expr] = {}
+        self.mentions_classes = False
+
+    def value(self, tree: Any) -> Expr:
+        method = getattr(self, "_" + tree.data, None)
+        if method is None:
+            raise NotationError("a single value is needed here", span(tree))
+        try:
+            return method(tree)
+        except NotationError:
+            raise
+        except InputError as error:
+            raise NotationError(str(error), span(tree)) from None
+
+    def condition(self, tree: Any) -> s.Statement:
+        if tree.data in ("conjunction", "disjunction", "list"):
+            return (s.Some if tree.data == "disjunction" else s.All)(*map(self.condition, tree.children))
+        if tree.data == "brackets" and tree.children[0] == "(":
+            return self.condition(tree.children[1])
+        if tree.data == "call" and tree.children[0] == "otherwise":
+            return s.TRUE
+        if tree.data == "statement":
+            steps = zip(tree.children[1::2], pairwise(map(self.condition, tree.children[::2])), strict=True)
+            return s.conjunction(*(s.Implies(*way) for arrow, pair in steps for way in implications(arrow, *pair)))
+        if tree.data != "chain" or any(sign not in RELATIONS for sign in tree.children[1::2]):
+            raise NotationError("an exact relation is needed here, such as n \\ge 2", span(tree))
+        sides = pairwise(map(self.value, tree.children[::2]))
+        return s.conjunction(*(RELATIONS[sign](*pair) for sign, pair in zip(tree.children[1::2], sides, strict=True)))
+
+    def require(self, guard: s.Statement, cause: str, tree: Any) -> None:
+        """Note a condition for the formula to be defined. One that no value can meet is an error."""
+        if guard.free_symbols or guard.has(q.Quantity, f.Binder):
+            self.guards.append(guard)
+            return
+        try:
+            if not guard.holds(Numbers().sign):
+                raise Undefined
+        except Undefined:
+            raise NotationError(f"this is defined nowhere: {cause}", span(tree)) from None
+        except (Unsure, Unsupported):
+            self.guards.append(guard)
+
+    @contextmanager
+    def own_guards(self) -> Iterator[list[s.Statement]]:
+        outer, self.guards = self.guards, []
+        try:
+            yield self.guards
+        finally:
+            self.guards = outer
+
+    def _number(self, tree: Any) -> Expr:
+        limits.NUMBER_DIGITS.enforce(abs(int(tree.children[0].lower().partition("e")[2] or 0)))
+        return symbolic(Fraction(str(tree.children[0])))
+
+    def _name(self, tree: Any) -> Expr:
+        token = tree.children[0].value
+        value = (_CONSTANTS | _NAMES | self.bound).get(token.text)
+        if value is None:
+            meaning = "M" if token.text in "cCKL" else "n" if token.text in "mN" else None
+            raise NotationError(f"unknown symbol {token.text}", token.span, meaning and f"{token.text} = {meaning}")
+        self.mentions_classes |= value == q.M
+        if token.written:
+            self.symbols[value] = token.written
+        return value
+
+    def _sum(self, tree: Any) -> Expr:
+        terms, sign = [], 1
+        for child in tree.children:
+            if isinstance(child, Tree):
+                terms.append(sign * self.value(child))
+            else:
+                sign = -1 if child == "-" else 1
+        return Add(*terms)
+
+    def _term(self, tree: Any) -> Expr:
+        total, operator, sign = Integer(1), "*", 1
+        for child in tree.children:
+            if not isinstance(child, Tree):
+                operator, sign = (str(child), 1) if child.type == "OPERATOR" else (operator, -1 if child == "-" else 1)
+                continue
+            factors = self._factors(child.children if child.data == "product" else [child])
+            if operator == "/" and len(factors) > 1:
+                cause = "it is unclear how much of this is below the slash; write a/(bc), (a/b)c or \\frac{a}{b}c"
+                raise NotationError(cause, span(child))
+            value = sign * Mul(*factors)
+            if operator == r"\bmod":
+                total = f.Remainder(total, value)
+            else:
+                total *= self._raised(value, S.NegativeOne, child) if operator == "/" else value
+            limits.NUMBER_DIGITS.enforce(digits_in(total.as_coeff_Mul(rational=True)[0]))
+        return total
+
+    def _product(self, tree: Any) -> Expr:
+        product = Mul(*self._factors(tree.children))
+        limits.NUMBER_DIGITS.enforce(digits_in(product.as_coeff_Mul(rational=True)[0]))
+        return product
+
+    def _factors(self, trees: list[Any]) -> list[Expr]:
+        for before, after in pairwise(trees):
+            self._refuse_unclear_neighbours(before, after)
+        values, position = [], 0
+        while position < len(trees):
+            if _head(trees[position]).data != "function":
+                values.append(self.value(trees[position]))
+                position += 1
+                continue
+            rest = trees[position + 1 :]
+            if not rest:
+                raise NotationError("this function has no argument", span(trees[position]))
+            # Without brackets, a function takes the factors up to the next function.
+            ends = (i for i, tree in enumerate(rest[1:], 1) if _head(tree).data == "function" != _head(rest[i - 1]).data)
+            count = 1 if _head(rest[0]).data == "brackets" else next(ends, len(rest))
+            values.append(self._applied(trees[position], rest[:count]))
+            position += 1 + count
+        return values
+
+    def _refuse_unclear_neighbours(self, before: Any, after: Any) -> None:
+        is_letter = before.data == "name" or (before.data == "call" and before.children[0].value.written.isalpha())
+        if (before.data == "number" and _head(after).data == "number") or (is_letter and after.data == "number"):
+            raise NotationError("an operator is missing before this number; write \\cdot, _ or ^", span(after))
+        is_fraction = after.data == "call" and after.children[0] == r"\frac"
+        if before.data == "number" and is_fraction and all(part.data == "number" for part in after.children[1:]):
+            raise NotationError("this could be a mixed number or a product; write + or \\cdot", span(after))
+
+    def _applied(self, function: Any, operands: list[Any]) -> Expr:
+        name = str(_head(function).children[0])
+        scripts = {str(c.children[0]): c.children[1] for c in function.children[1:] if isinstance(c, Tree)}
+        if len(scripts) < len(function.children) - 1 or ("_" in scripts and name != r"\log"):
+            raise NotationError("this script has no meaning here", span(function))
+        brackets, suffixes = _head(operands[0]), []
+        with self.own_guards() as guards:
+            if brackets.data == "brackets" and brackets.children[0] in ("(", "[", r"\{"):
+                inner = brackets.children[1]
+                suffixes = operands[0].children[1:] if operands[0] is not brackets else []
+                trees = inner.children if inner.data == "list" else [inner]
+                if suffixes and name in ("Mean", "Variance") and brackets.children[0] == "(":
+                    raise NotationError("write E[(...)^2] or (E[...])^2, to show what is raised", span(operands[0]))
+                arguments = [binders.polynomial_root(self, trees)] if name == "root" else list(map(self.value, trees))
+            else:
+                arguments = [Mul(*self._factors(operands))]
+            value = self._called(name, arguments, function)
+        self.guards += map(_everywhere, guards) if name in ("Mean", "Variance") else guards
+        if "_" in scripts:
+            value *= self._raised(self._called(name, [self.value(scripts["_"])], function), S.NegativeOne, function)
+        if "^" in scripts:
+            if not (exponent := self.value(scripts["^"])).is_positive:
+                raise NotationError("inverse functions are not part of the notation", span(function))
+            value = self._raised(value, exponent, function)
+        return self._suffixed(value, suffixes, operands[0])
+
+    def _called(self, name: str, arguments: list[Expr], tree: Any) -> Expr:
+        if name in (r"\min", r"\max") and len(arguments) > 1:
+            return (f.Least if name == r"\min" else f.Greatest)(*arguments)
+        if name == "binom" and len(arguments) == 2:
+            return f.Choose(*arguments)
+        if len(arguments) != 1 or name in (r"\min", r"\max", "binom"):
+            raise NotationError(f"this function cannot take {len(arguments)} argument(s)", span(tree))
+        if name == r"\log":
+            self.require(s.Greater(arguments[0], 0), "the logarithm of a number that is not positive", tree)
+            return sympy.log(arguments[0])
+        return arguments[0] if name == "root" else _FUNCTIONS[name](arguments[0])
+
+    def _function(self, tree: Any) -> Expr:
+        raise NotationError("this function has no argument", span(tree))
+
+    def _factor(self, tree: Any) -> Expr:
+        atom, *suffixes = tree.children
+        if atom.data == "name" and isinstance(suffixes[0], Tree) and suffixes[0].children[0] == "_":
+            raise NotationError(f"unknown symbol: {atom.children[0]} with a subscript", span(tree))
+        return self._suffixed(self.value(atom), suffixes, tree)
+
+    def _suffixed(self, value: Expr, suffixes: list[Any], tree: Any) -> Expr:
+        signs = [str(suffix.children[0] if isinstance(suffix, Tree) else suffix) for suffix in suffixes]
+        if "_" in signs or len(set(signs)) < len(signs):
+            raise NotationError("these scripts are unclear; add brackets", span(tree))
+        for sign, suffix in zip(signs, suffixes, strict=True):
+            if sign == "^":
+                value = self._raised(value, self.value(suffix.children[1]), tree)
+            elif sign == "!":
+                self.require(s.AtLeast(value, 0), "the factorial of a negative number", tree)
+                value = f.Factorial(value)
+            else:
+                value /= 100
+        return value
+
+    def _raised(self, base: Expr, exponent: Expr, tree: Any) -> Expr:
+        if exponent.is_Rational and not base.is_positive:
+            if not exponent.is_Integer:
+                self.require(s.AtLeast(base, 0), "a root of a negative number", tree)
+            if exponent < 0:
+                self.require(s.Unequal(base, 0), "a division by zero", tree)
+        return power(base, exponent)
+
+    def _brackets(self, tree: Any) -> Expr:
+        opening, inner = tree.children
+        value = self.value(inner)
+        return _FUNCTIONS[opening](value) if opening in _FUNCTIONS else value
+
+    def _cases(self, tree: Any) -> Expr:
+        arguments: list[Any] = []
+        for value_tree, condition_tree in zip(tree.children[::2], tree.children[1::2], strict=True):
+            condition = self.condition(condition_tree)
+            with self.own_guards() as guards:
+                value = self.value(value_tree)
+            self.guards += [s.Some(*arguments[1::2], s.Implies(condition, guard)) for guard in guards]
+            arguments += [value, condition]
+        if s.TRUE not in arguments:
+            self.guards.append(s.Some(*arguments[1::2]))
+        return f.Cases(*arguments)
+
+    def _call(self, tree: Any) -> Expr:
+        name, *groups = tree.children
+        arguments = [self.value(group) for group in groups]
+        if name == r"\frac":
+            return arguments[0] * self._raised(arguments[1], S.NegativeOne, groups[1])
+        if name == r"\sqrt":
+            return self._raised(arguments[1], self._raised(arguments[0], S.NegativeOne, tree), tree)
+        if name == r"\binom":
+            return f.Choose(*arguments)
+        if name == "GreatestPosterior":
+            return 1 - q.LOCAL_BAYES
+        if name == "otherwise":
+            raise NotationError("a single value is needed here", span(tree))
+        quantity = getattr(q, name)(*arguments)
+        self._require_in_range(quantity, tree)
+        if name.value.written:
+            self.symbols.setdefault(quantity, name.value.written)
+        return quantity
+
+    def _require_in_range(self, quantity: Expr, tree: Any) -> None:
+        if not quantity.args:
+            return
+        index, *rest = quantity.args
+        is_class = isinstance(quantity, q.Posterior | q.NeighbourPosterior)
+        if index.is_number:
+            (limits.CLASSES if is_class else limits.NEIGHBOURS).enforce(index)
+        if index.is_number and not index.is_Integer:
+            raise NotationError("this subscript must be a whole number", span(tree))
+        if not index.has(f.Bound):
+            self.require(s.AtLeast(index, 1), "a subscript below 1", tree)
+            if is_class and index not in (1, 2):
+                self.guards.append(s.AtLeast(q.M, index))
+        if isinstance(quantity, q.SampleRisk | q.SampleTie):
+            limits.SAMPLES.enforce(rest[0] if rest[0].is_number else 0)
+            self.require(s.AtLeast(rest[0], index), "there must be at least as many samples as neighbours", tree)
+        elif rest and rest[0] != q.r:
+            inside = s.All(s.AtLeast(rest[0], 0), s.AtMost(rest[0], S.Half))
+            self.require(inside, "the argument of ρ lies outside [0, 1/2]", tree)
+
+    def _big(self, tree: Any) -> Expr:
+        return binders.big_operator(self, tree)
+
+    def _integral(self, tree: Any) -> Expr:
+        return binders.integral(self, tree)
+
+
+def implications(arrow: str, left: Any, right: Any) -> list[tuple[Any, Any]]:
+    """Each premise with its result."""
+    return [(left, right), (right, left)] if arrow == r"\iff" else [(left, right)]
+
+
+def _everywhere(guard: s.Statement) -> s.Statement:
+    """An average is defined only if its terms are, at every atom."""
+    return s.Equal(q.Mean(f.Cases(0, guard, 1, s.TRUE)), 0) if q.is_local(guard) else guard

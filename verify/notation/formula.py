@@ -1,0 +1,108 @@
+"""Read a whole formula, or refuse it.
+
+>>> read_formula(r"P^* \\le P \\le 2P^*").links[1].conclusion
+AtMost(Risk(1), 2*BayesRisk())
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from sympy import Expr
+
+from derivations import quantities as q
+from derivations.algebra import statements as s
+from verify.notation import binders
+from verify.notation.chains import Link, links
+from verify.notation.clauses import Conditions, separated
+from verify.notation.definitions import expanded
+from verify.notation.errors import NotationError
+from verify.notation.expressions import Translator
+from verify.notation.grammar import parse
+from verify.notation.nesting import Group, Item, Items, nest, trimmed
+from verify.notation.spelling import Speller
+from verify.notation.tokens import Token, is_number
+
+
+@dataclass(frozen=True)
+class Formula:
+    links: tuple[Link, ...]
+    assumptions: s.Statement
+    symbols: dict[Expr, str]
+    """The author's LaTeX for each quantity and variable."""
+    mentions_classes: bool
+    two_classes: bool
+    """It uses ρ or a bare η, which exist only for two classes."""
+    odd_k: bool
+
+
+@dataclass(frozen=True)
+class Expression:
+    value: Expr
+    guards: s.Statement
+    symbols: dict[Expr, str]
+    two_classes: bool
+
+
+@contextmanager
+def _pointing_into(source: str) -> Iterator[None]:
+    try:
+        yield
+    except NotationError as error:
+        error.source = error.source or source
+        raise
+    except RecursionError:
+        raise NotationError("the formula is nested too deeply", (0, 0)) from None
+
+
+def read_formula(
+    source: str, lets: Sequence[str] = (), assumptions: Sequence[str] = (), twins: frozenset[str] = frozenset()
+) -> Formula:
+    speller, reader = Speller(twins), Translator()
+    conditions = Conditions(reader)
+    with _pointing_into(source):
+        claims, trailing = separated(_recognised(source, lets, speller))
+        for clause in trailing:
+            conditions.add(clause)
+        found = links(reader, parse(_with_limits_on_arrows(claims), (0, len(source))), conditions.growing)
+    mentions_classes = reader.mentions_classes
+    for assumption in assumptions:
+        with _pointing_into(assumption):
+            conditions.add_all(_recognised(assumption, lets, speller))
+    # Integer variables start where every term of the formula is defined.
+    ranges = [g for link in found for g in s.conjuncts(link.guards) if not g.has(q.Quantity, q.r, q.x, q.j)]
+    found = [replace(link, guards=s.conjunction(*ranges, *reader.guards, link.guards)) for link in found]
+    fixes_k = any(equal.left == q.k for link in found for equal in link.hypothesis.atoms(s.Equal))
+    odd_k = not (conditions.sets_parity or fixes_k)
+    assumed = s.conjunction(*conditions.statements)
+    return Formula(tuple(found), assumed, reader.symbols, mentions_classes, speller.two_classes, odd_k)
+
+
+def read_expression(source: str, lets: Sequence[str] = ()) -> Expression:
+    speller, reader = Speller(), Translator()
+    with _pointing_into(source):
+        value = reader.value(parse(trimmed(_recognised(source, lets, speller), ".", ","), (0, len(source))))
+    return Expression(value, s.conjunction(*reader.guards), reader.symbols, speller.two_classes)
+
+
+def _recognised(source: str, lets: Sequence[str], speller: Speller) -> Items:
+    items = expanded(nest(source), lets)
+    speller.study(items)
+    done: list[Item] = []
+    for item in speller.spelled(items):
+        if item.text == r"\dots" and done and isinstance(last := done[-1], Token) and is_number(last.text) and "." in last.text:
+            done[-1] = replace(last, written=item.text)
+        else:
+            done.append(item)
+    return tuple(done)
+
+
+def _with_limits_on_arrows(items: Items) -> Items:
+    """An arrow with `n \\to \\infty` over it becomes a plain arrow that remembers its variable."""
+    done: list[Item] = []
+    for item in items:
+        if done and done[-1].text == r"\xrightarrow" and isinstance(item, Group):
+            done[-1] = Token(r"\to", item.span, written=binders.growing_variable(parse(item.items, item.span)))
+        else:
+            done.append(item)
+    return tuple(done)
