@@ -1,0 +1,7 @@
+"""The vote of a query's nearest neighbours, from a list of labels or a table."""
+
+from verify.voting.ballot import vote
+from verify.voting.neighbours import Neighbour, split_labels
+from verify.voting.outcome import Vote
+
+__all__ = ["Neighbour", "Vote", "split_labels", "vote"]

@@ -1,0 +1,93 @@
+"""From what the user gives to the vote: read, select, count."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from random import SystemRandom
+from typing import SupportsFloat, SupportsIndex, get_args
+
+from derivations import limits
+from derivations.errors import InputError
+from derivations.plurality import tally
+from derivations.problem import Ties
+from verify import files
+from verify.voting.neighbours import nearest_first, neighbours_from, select, split_labels, tidy
+from verify.voting.numbers import Cell, read_column
+from verify.voting.outcome import Vote
+from verify.voting.table import Table, read_table
+
+
+def vote(
+    labels: Sequence[str] | None = None,
+    *,
+    k: int | None = None,
+    table: Path | str | None = None,
+    distances: Sequence[SupportsFloat | str] | None = None,
+    ties: Ties | None = None,
+    seed: int | None = None,
+) -> Vote:
+    """The plurality vote of the k nearest neighbours, or of all of them if k is not given.
+
+    Give `labels`, nearest first unless `distances` come with them, or a `table`: a file, or "-" for standard input.
+    A tie stays a tie unless `ties` names a rule.
+
+    >>> vote(["A", "B", "B", "A"], k=3).winner
+    'B'
+    >>> vote(["A", "B", "C"], distances=[0.3, 0.1, 0.2], k=2).tied
+    ('B', 'C')
+    """
+    if ties is not None and ties not in get_args(Ties):
+        raise InputError(f"ties must be one of {', '.join(get_args(Ties))}, not {ties!r}")
+    if k is not None and not isinstance(k, SupportsIndex):
+        raise InputError(f"k must be a whole number, not {k!r}")
+    if labels is not None and table is None:
+        given = _from_lists(labels, distances)
+    elif table is not None and labels is None and distances is None:
+        given = _from_file(table)
+    else:
+        raise InputError("give either labels or a table of neighbours")
+    ordered = nearest_first(given.neighbours)
+    selected = select(ordered, len(ordered) if k is None else int(k))
+    if len(selected) < len(ordered) and not given.ordered:
+        raise InputError(f"{table}: no column says which {k} neighbours are nearest. Name one 'distance' or 'rank'.")
+    count = tally(neighbour.label for neighbour in selected)
+    tied = count.leaders if len(count.leaders) > 1 else ()
+    if not tied or ties != "random":
+        seed = None
+    elif seed is None:
+        seed = SystemRandom().randrange(10**6)
+    return Vote(
+        k=count.k,
+        counts=count.counts,
+        winner=count.winner(ties, seed),
+        tied=tied,
+        strict_majority=count.strict_majority,
+        local_errors=count.local_errors,
+        selected=selected,
+        left_out=tuple(ordered[count.k :]),
+        ties=ties,
+        seed=seed,
+    )
+
+
+def _from_lists(labels: Sequence[object], distances: Sequence[object] | None) -> Table:
+    cells = _cells(split_labels(labels) if isinstance(labels, str) else labels)
+    if not cells:
+        raise InputError("there are no labels to count")
+    if distances is not None and len(distances) != len(cells):
+        raise InputError(f"there are {len(cells)} labels but {len(distances)} distances")
+    # The shortest decimal of a float keeps its order and its equalities.
+    numbers = None if distances is None else read_column(_cells(distances), "distance")
+    return Table(neighbours_from(cells, numbers), ordered=True)
+
+
+def _cells(values: Sequence[object]) -> list[Cell]:
+    return [Cell(f"item {at}", "" if value is None else tidy(str(value))) for at, value in enumerate(values, 1)]
+
+
+def _from_file(table: Path | str) -> Table:
+    if str(table) != "-":
+        return read_table(files.read_text(Path(table)), str(table))
+    data = sys.stdin.buffer.read(limits.FILE_BYTES.most + 1)
+    limits.FILE_BYTES.enforce(len(data))
+    return read_table(files.decode(data), "standard input")
