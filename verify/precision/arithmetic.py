@@ -50,7 +50,7 @@ def exact(number: Fraction | int) -> Real:
     return gmpy2.mpq(number.numerator, number.denominator)
 
 
-def real(number: Fraction | float | Real | Number) -> Real:
+def real(number: Real | Number) -> Real:
     """Any kind of real number, rounded to the working precision."""
     if isinstance(number, Fraction):
         return gmpy2.mpfr(exact(number))

@@ -20,17 +20,21 @@ def leading_crossings(densities: Densities, points: Sequence[Real]) -> list[Real
     """Only the crossings at which the likeliest class changes."""
     table = [densities(point) for point in points]
     present, found = _present(table), []
-    leaders = sorted({max(present, key=row.__getitem__) for row in table}) if present else []
+    if not present:
+        return []
+    ahead = [max(present, key=row.__getitem__) for row in table]
+    leaders = sorted(set(ahead))
     # The list grows: a class that leads only between two points of the grid shows itself at a crossing.
-    for done, leader in enumerate(leaders):
-        for rival in (index for index in present if index not in leaders[: done + 1]):
-            for x in _crossings(densities, points, table, leader, rival):
+    for leader in leaders:
+        places = [place for place, index in enumerate(ahead) if index == leader] or [0, len(ahead)]
+        near = slice(max(places[0] - 2, 0), places[-1] + 3)
+        for rival in (index for index in present if index != leader):
+            for x in _crossings(densities, points[near], table[near], leader, rival):
                 row = densities(x)
-                best = max(present, key=row.__getitem__)
-                if best in (leader, rival) or row[best] < row[leader] * (1 + gmpy2.exp2(-40)):
+                if max(row) < row[leader] * (1 + gmpy2.exp2(-40)):
                     found.append(x)
-                if best not in leaders:
-                    leaders.append(best)
+                    if rival not in leaders:
+                        leaders.append(rival)
     return found
 
 

@@ -18,7 +18,7 @@ from verify.precision.votes import drawn_loss
 
 
 def over_atoms(problem: Problem, statistic: Statistic, metric: Metric, digits: int) -> Approximation:
-    """The statistic of a purely discrete problem, shell by shell about each atom."""
+    """A chance in a purely discrete problem, shell by shell about each atom."""
     atoms, budget, target = atoms_of(problem), Budget(), digits + SPARE_DIGITS
     bits = bits_for(target) + statistic.n.bit_length()
     work = (statistic.work + 3) * slowdown(bits)
@@ -39,7 +39,7 @@ def over_atoms(problem: Problem, statistic: Statistic, metric: Metric, digits: i
                 outside -= sum(mass for point in points for mass in atoms[point])
         budget.require(sum(2.5 * work * (panel.order or 0) for panel in panels))
         estimate = integrate(panels, target)
-        if statistic.is_chance and not estimate.value:
+        if not estimate.value:
             raise beyond_range()
         error = estimate.error + estimate.size * gmpy2.exp10(-target)
         return approximation(statistic.arrangements * estimate.value, statistic.arrangements * error)

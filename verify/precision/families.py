@@ -98,6 +98,8 @@ class BetaDensity(Family):
         self.centre, self.scale = real(a / (a + b)), 1 / (2 * gmpy2.sqrt(real(a + b + 1)))
         log_beta = gmpy2.lngamma(self._a) + gmpy2.lngamma(self._b) - gmpy2.lngamma(self._a + self._b)
         self._log_factor = gmpy2.log(self._weight) - log_beta
+        # Only 1 - x needs the whole working precision, which a strong singularity makes very high.
+        self._narrow = gmpy2.context(precision=accuracy + 16 + math.ceil(a + b).bit_length())
         self._series: dict[tuple[bool, int], list[Real]] = {}
         self._last: tuple[Real, Real] = (None, None)
 
@@ -119,7 +121,8 @@ class BetaDensity(Family):
     def _powers(self, x: Real) -> Real:
         """weight x^a (1-x)^b / B(a, b). The density and the mass are usually wanted at the same point."""
         if x is not self._last[0]:
-            self._last = x, gmpy2.exp(self._log_factor + self._a * gmpy2.log(x) + self._b * gmpy2.log(1 - x))
+            log, exp = self._narrow.log, self._narrow.exp
+            self._last = x, exp(self._log_factor + self._a * log(x) + self._b * log(1 - x))
         return self._last[1]
 
     def _coefficients(self, mirrored: bool, exponent: int) -> list[Real]:

@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 from derivations.errors import InputError, OutOfReach
 from derivations.limits import SAMPLES
-from derivations.problem import Atom, Event, Metric, Problem, Ties
+from derivations.problem import Atom, Event, Metric, Piece, Problem, Ties
+from verify.precision.adaptive_rules import by_adaptive_rules
 from verify.precision.approximation import ZERO, Approximation
 from verify.precision.arithmetic import Context, Contexts, Masses, Number, Real, real, to_mpmath
 from verify.precision.budget import CALLBACK_WORK, SIMULATE
 from verify.precision.discrete import over_atoms, separated_risk
-from verify.precision.double_integral import over_line
+from verify.precision.exact_rules import by_exact_rules, exact_rules_pay
 from verify.precision.geometry import is_separated
 from verify.precision.large_sample import large_sample_risk
 from verify.precision.neighbourhood import Rim, Score, Statistic
-from verify.precision.parts import occupied_classes, prepared, without_features
+from verify.precision.parts import is_made_of, occupied_classes, prepared, without_features
 from verify.precision.votes import can_happen, check_vote, event_weight, vote_work
 
 Pairwise = Callable[[Context, Number, list[Number], Number, list[Number]], Number]
@@ -46,14 +47,16 @@ def finite_sample_risk(
         return lambda inside, rim: weight(inside) * sum([sum(masses) for _, masses in rim])
 
     statistic = Statistic(n, k, score_at, vote_work(len(problem.classes), k), is_chance=True)
-    if problem.dimension == 1 and not _is_discrete(problem):
-        return over_line(problem, statistic, digits)
-    if not _is_discrete(problem):
+    if is_made_of(problem, Atom):
+        return over_atoms(problem, statistic, metric, digits)
+    if problem.dimension > 1:
         raise OutOfReach(
-            f"in {problem.dimension} dimensions, a risk with n samples can be integrated only for atoms, or for classes "
-            f"that are further apart than they are wide (two, unless k = 1). {SIMULATE}"
+            f"in {problem.dimension} dimensions, a risk with n samples can be integrated only for atoms, or for "
+            f"classes that are further apart than they are wide (two, unless k = 1). {SIMULATE}"
         )
-    return over_atoms(problem, statistic, metric, digits)
+    if is_made_of(problem, Piece, Atom) and exact_rules_pay(problem, statistic, digits):
+        return by_exact_rules(problem, statistic, digits)
+    return by_adaptive_rules(problem, statistic, digits)
 
 
 def neighbour_expectation(problem: Problem, function: Pairwise, n: int, digits: int) -> Approximation:
@@ -86,14 +89,10 @@ def neighbour_expectation(problem: Problem, function: Pairwise, n: int, digits: 
         return score
 
     statistic = Statistic(n, 0, score_at, CALLBACK_WORK, is_chance=False)
-    return over_line(problem, statistic, digits)
+    return by_adaptive_rules(problem, statistic, digits)
 
 
 def _check_samples(n: int, k: int) -> None:
     SAMPLES.enforce(n)
     if n < k:
         raise InputError(f"n must be at least k = {k}, not {n}")
-
-
-def _is_discrete(problem: Problem) -> bool:
-    return all(isinstance(part, Atom) for part in problem.parts)

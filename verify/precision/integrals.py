@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import gmpy2
 
-from verify.precision.approximation import Approximation, approximation
+from verify.precision.approximation import Approximation, approximation, beyond_range
 from verify.precision.arithmetic import Context, Contexts, Number, Real, bits_for, precision, real, to_mpmath, working
 from verify.precision.budget import CALLBACK_WORK, Budget, slowdown
 from verify.precision.parts import check_digits
@@ -50,7 +50,7 @@ def integral(
         return evaluate
 
     def attempt(target: int, accuracy: int) -> Approximation:
-        with working(accuracy):
+        with working(accuracy) as flags:
             start, stop = real(low), real(high)
             if gmpy2.is_nan(start) or gmpy2.is_nan(stop):
                 raise does_not_converge()
@@ -58,6 +58,8 @@ def integral(
                 return Approximation(Fraction(0), Fraction(1))
             panels = _panels(on_reals(function), [on_reals(kink) for kink in kinks], *sorted((start, stop)))
             estimate = integrate_with_noise(panels, target)
+            if flags.underflow and not estimate.size:
+                raise beyond_range()
             return approximation(estimate.value if start < stop else -estimate.value, estimate.error)
 
     return to_digits(attempt, digits)
@@ -113,7 +115,13 @@ def _panels(function: Function, kinks: Sequence[Function], low: Real, high: Real
     inner = sorted(edge for edge in edges if low <= edge <= high)
     stretches = [(function, kinks, left, right) for left, right in pairwise(inner)]
     for end, edge, side in ((low, inner[0], -1), (high, inner[-1], 1)):
-        if gmpy2.is_infinite(end):
+        if gmpy2.is_finite(end):
+            continue
+        beyond = edge + side * abs(edge)
+        if not kinks and abs(function(beyond)) <= abs(function(edge)) * gmpy2.exp2(-precision()):
+            # The integrand has died away, and mpmath could not evaluate e^(-e^x) at the furthest nodes.
+            stretches.append((function, kinks, min(edge, beyond), max(edge, beyond)))
+        else:
             tail_kinks = [_towards_infinity(kink, edge, side) for kink in kinks]
             stretches.append((_towards_infinity(function, edge, side), tail_kinks, real(0), real(1)))
     return [

@@ -45,7 +45,7 @@ class Line:
         return densities
 
     def between(self, low: Real, high: Real) -> list[Real]:
-        masses = [above - below for below, above in zip(self.pieces.below(low), self.pieces.below(high), strict=True)]
+        masses = self.pieces.between(low, high)
         for index, family in self._members:
             masses[index] += family.below(high) - family.below(low)
         return masses

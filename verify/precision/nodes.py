@@ -42,7 +42,7 @@ def _legendre(order: int, x: Real) -> tuple[Real, Real]:
 @lru_cache(maxsize=128)
 def tanh_sinh(level: int, bits: int) -> Nodes:
     """The nodes of step 2^-level that the level before lacks. Level 1 is the first."""
-    nodes = []
+    nodes: list[tuple[Real, Real]] = []
     with working(bits):
         step, pi, least = gmpy2.exp2(-level), gmpy2.const_pi(), gmpy2.exp2(END_BITS - bits)
         index, stride = (0, 1) if level == 1 else (1, 2)

@@ -54,6 +54,10 @@ def check_digits(digits: int) -> None:
         raise InputError(f"the number of digits must be at least 1, not {digits}")
 
 
+def is_made_of(problem: Problem, *kinds: type[Part]) -> bool:
+    return all(isinstance(part, kinds) for part in problem.parts)
+
+
 def occupied_classes(problem: Problem) -> int:
     return sum(bool(category.parts) for category in problem.classes)
 

@@ -46,14 +46,18 @@ class Pieces:
         return any(self.rows[bisect_right(self.cuts, x)].densities)
 
     def densities(self, x: Real) -> list[Real]:
+        if not self.cuts:
+            return [0] * len(self.rows[0].densities)
         row = self.rows[bisect_right(self.cuts, x)]
         offset = x - row.origin
         return [horner(polynomial, offset) for polynomial in row.densities]
 
-    def below(self, x: Real) -> list[Real]:
-        row = self.rows[bisect_right(self.cuts, x)]
-        offset = x - row.origin
-        return [horner(polynomial, offset) for polynomial in row.masses]
+    def between(self, low: Real, high: Real) -> list[Real]:
+        if not self.cuts:
+            return [0] * len(self.rows[0].masses)
+        first, last = self.rows[bisect_right(self.cuts, low)], self.rows[bisect_right(self.cuts, high)]
+        start, stop = low - first.origin, high - last.origin
+        return [horner(b, stop) - horner(a, start) for a, b in zip(first.masses, last.masses, strict=True)]
 
 
 @lru_cache(maxsize=16)

@@ -46,7 +46,7 @@ class Sweep:
     def spans(self) -> list[tuple[Real, Real]]:
         """Intervals of x on which the integral over t is smooth, graded towards the layers that a large n makes."""
         self._budget.spend(len(self._marks) ** 2 * self.work)
-        layers = {}
+        layers: dict[Real, Real] = {}
         for left, right in combinations_with_replacement(self._marks, 2):
             if self._fullest == math.inf or sum(self.line.between(real(left), real(right))) < self._fullest:
                 middle, radius = (left + right) / 2, real(right - left) / 2

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from operator import mul
 
 import gmpy2
 
@@ -11,6 +10,7 @@ from derivations.limits import CLASSES, NEIGHBOURS
 from derivations.problem import Event, Ties
 from verify.precision.arithmetic import GUARD_BITS, Context, Masses, Number, Real, others, real, to_mpmath, working
 from verify.precision.budget import Budget, slowdown
+from verify.precision.pluralities import pluralities
 
 
 def vote_outcome(context: Context, posteriors: Sequence[Number], k: int, ties: Ties) -> tuple[Number, Number]:
@@ -46,11 +46,11 @@ def vote_work(classes: int, k: int) -> float:
     majorities = classes * (1 + 0.12 * k)
     if classes < 3:
         return majorities
+    if classes == 3:
+        return majorities + 12 + 0.7 * k
     tops = range(-(-k // classes), k // 2 + 1)
-    wide_classes = max(classes - 3, 0)
-    return majorities + sum(
-        classes * (8 + 1.2 * top) + wide_classes * k * min(classes, k / top) * (0.4 + 0.03 * top) for top in tops
-    )
+    per_class = (10 + 1.5 * top + k * min(classes, k / top) * (0.5 + 0.04 * top) * (1 - 3 / classes) for top in tops)
+    return majorities + classes * sum(per_class)
 
 
 def event_weight(k: int, ties: Ties, event: Event, query: Masses) -> Callable[[Masses], Real]:
@@ -77,13 +77,11 @@ def outcome(masses: Masses, losses: Masses, k: int, ties: Ties) -> tuple[Real, R
     voters = [(mass, own_loss) for mass, own_loss in zip(masses, losses, strict=True) if mass]
     if len(voters) < 2 or k < 2:
         return loss, tie
-    series = [(_exponential_terms(mass, k // 2), own_loss) for mass, own_loss in voters]
-    for top in range(-(-k // len(voters)), k // 2 + 1):
-        for leaders, (chance, leader_loss) in _with_top_count(series, k, top, ties == "lowest").items():
-            if leaders > 1:
-                tie += chance * gmpy2.fac(k)
-            if leaders == 1 or ties != "reject":
-                loss += leader_loss * gmpy2.fac(k) / (leaders if ties == "random" else 1)
+    for leaders, chance, leader_loss in pluralities(voters, k, first_only=ties == "lowest"):
+        if leaders > 1:
+            tie += chance
+        if leaders == 1 or ties != "reject":
+            loss += leader_loss / (leaders if ties == "random" else 1)
     return loss, tie
 
 
@@ -106,54 +104,3 @@ def _majority(mass: Real, rest: Real, k: int) -> Real:
         total = total * mass + binomial * power
         power *= rest
     return total * mass ** (k // 2 + 1)
-
-
-def _exponential_terms(mass: Real, last: int) -> list[Real]:
-    terms = [gmpy2.mpfr(1)]
-    for count in range(1, last + 1):
-        terms.append(terms[-1] * mass / count)
-    return terms
-
-
-def _with_top_count(
-    series: Sequence[tuple[list[Real], Real]], k: int, top: int, first_only: bool
-) -> dict[int, tuple[Real, Real]]:
-    """For each number of leaders with `top` votes: Σ Π mass^count / count!, and the same weighted by their losses.
-
-    Classes join one at a time. A row lists the sums by the votes cast so far, from the fewest that can still reach k.
-    """
-    rows: dict[int, tuple[int, list[Real], list[Real]]] = {0: (0, [1], [0])}
-    for joined, (terms, loss) in enumerate(series, 1):
-        fewest = k - (len(series) - joined) * top
-        behind, level = terms[top - 1 :: -1], terms[top]
-        grown = {}
-        for leaders in range(min(joined, k // top) + 1):
-            most = min(k if leaders else k - top, leaders * top + (joined - leaders) * (top - 1))
-            votes = range(max(fewest, leaders * top), most + 1)
-            chances, weighted = [0] * len(votes), [0] * len(votes)
-            if leaders in rows:
-                start, old_chances, old_weighted = rows[leaders]
-                chances = _convolve(old_chances, start, behind, votes)
-                weighted = _convolve(old_weighted, start, behind, votes) if leaders else weighted
-            if leaders - 1 in rows:
-                start, old_chances, old_weighted = rows[leaders - 1]
-                added = 0 if first_only and leaders > 1 else loss
-                for cast in range(max(votes.start, start + top), min(votes.stop, start + top + len(old_chances))):
-                    new, old = cast - votes.start, cast - start - top
-                    chances[new] += level * old_chances[old]
-                    weighted[new] += level * (old_weighted[old] + added * old_chances[old])
-            if votes:
-                grown[leaders] = votes.start, chances, weighted
-        rows = grown
-    return {leaders: (chances[0], weighted[0]) for leaders, (_, chances, weighted) in rows.items()}
-
-
-def _convolve(row: list[Real], start: int, descending: list[Real], powers: range) -> list[Real]:
-    """Some coefficients of the product of z^start Σ row[j] z^j and a polynomial."""
-    degree, result = len(descending) - 1, []
-    for power in powers:
-        first = power - start - degree
-        skipped = max(-first, 0)
-        window = row[first + skipped : first + degree + 1] if power >= start else []
-        result.append(sum(map(mul, window, descending[skipped : skipped + len(window)])))
-    return result

@@ -1,0 +1,121 @@
+"""A statistic of the neighbours in one dimension, by adaptive rules in both variables."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+
+import gmpy2
+
+from derivations.problem import Atom, Piece, Problem
+from verify.precision.approximation import Approximation, approximation
+from verify.precision.arithmetic import Real, bits_for, log2, real, working
+from verify.precision.budget import MOST_WORK, SECOND, Budget, TooMuchWork
+from verify.precision.exact_rules import exact_order
+from verify.precision.line import line_bits
+from verify.precision.neighbourhood import Statistic
+from verify.precision.parts import is_made_of
+from verify.precision.quadrature import SAFETY, Panel, integrate
+from verify.precision.sweep import Query, Sweep
+
+LEAST_DIGITS = 15
+_PILOT_DIGITS = 4
+_OPTIONAL_WORK = 2.5 * SECOND
+"""What digits beyond the least may cost, unless the problem is piecewise polynomial."""
+
+
+@dataclass(frozen=True)
+class _Aim:
+    digits: int
+    zeros: int
+    """How many zeros the value is taken to have after the point."""
+
+    @property
+    def places(self) -> int:
+        return self.digits + self.zeros + 2
+
+
+@dataclass(frozen=True)
+class _Pass:
+    aim: _Aim
+    result: Approximation
+    work: float
+
+    def digits_within(self, work: float) -> int:
+        """Nodes grow with the digits in each of the two variables."""
+        return int((self.aim.digits + 3) * math.sqrt(work / self.work)) - 3
+
+    def aim_at(self, digits: int) -> _Aim:
+        return _Aim(digits, math.ceil((1 - log2(abs(self.result.value))) * math.log10(2)))
+
+
+def by_adaptive_rules(problem: Problem, statistic: Statistic, digits: int) -> Approximation:
+    """Find the size of the value, then the least digits, then as many more as the optional work buys."""
+    optional = MOST_WORK / 2 if is_made_of(problem, Piece, Atom) else _OPTIONAL_WORK
+    search = Budget(MOST_WORK / 3)
+    best = _run(problem, statistic, _Aim(_PILOT_DIGITS, 0), search)
+    while best.result.digits < 1:
+        # A function that takes both signs may well have the mean 0.
+        if not statistic.is_chance and (best.aim.places >= digits or 4 * search.spent > _OPTIONAL_WORK):
+            return best.result
+        best = _run(problem, statistic, _Aim(_PILOT_DIGITS, 2 * best.aim.places), search)
+    least = min(digits, LEAST_DIGITS)
+    if best.digits_within(1.5 * MOST_WORK) < least:
+        raise TooMuchWork
+    if best.digits_within(optional) < digits and best.result.digits < least:
+        best = _run(problem, statistic, best.aim_at(least), Budget())
+    affordable = min(digits, best.digits_within(optional))
+    if best.result.digits < min(digits, affordable - 3 * (affordable < digits)):
+        with suppress(TooMuchWork):
+            best = _run(problem, statistic, best.aim_at(affordable), Budget(1.5 * optional))
+    if best.result.digits < least:
+        best = _run(problem, statistic, best.aim_at(least + 2), Budget())
+    return best.result
+
+
+def _run(problem: Problem, statistic: Statistic, aim: _Aim, budget: Budget) -> _Pass:
+    depth, before = (aim.places + 1) * math.log(10), budget.spent
+    if statistic.is_chance:
+        return _Pass(aim, _nested(problem, statistic, aim, depth, budget), budget.spent - before)
+    # Nothing bounds the function where the ranges are cut off, so they are widened to see what that changes.
+    depth = max(depth, (aim.digits + 3) * math.log(10))
+    near, far = (_nested(problem, statistic, aim, reach, budget) for reach in (depth, 1.5 * depth + 10))
+    return _Pass(aim, Approximation(far.value, far.error + abs(far.value - near.value)), budget.spent - before)
+
+
+def _nested(problem: Problem, statistic: Statistic, aim: _Aim, depth: float, budget: Budget) -> Approximation:
+    accuracy = bits_for(max(aim.places, aim.digits) - 6) + statistic.n.bit_length()
+    # Where terms may cancel, an error that is small beside each need not be small beside their sum.
+    digits = (aim.digits if statistic.is_chance else max(aim.places, aim.digits)) + 1
+    is_piecewise = is_made_of(problem, Piece, Atom)
+    highest = exact_order(problem, statistic) + 1 if is_piecewise else 1000
+    with working(line_bits(problem, accuracy)):
+        sweep, tolerance = Sweep(problem, statistic, accuracy, depth, budget), gmpy2.exp10(-aim.places)
+        spans, arrangements, relative = sweep.spans(), statistic.arrangements, gmpy2.exp10(-digits - 1)
+        length, is_smooth = sum(high - low for low, high in spans), not sweep.line.is_singular
+        worst = real(1)
+
+        def inner_order(share: float) -> int | None:
+            order = 6 + math.isqrt(2 * statistic.nearer) + int(0.8 * aim.digits * share)
+            return min(order, highest) if is_smooth else None
+
+        def at(query: Query, share: Real) -> Real:
+            """The integral over t, given its share of the tolerance."""
+            nonlocal worst
+            allowed = share * tolerance
+            if statistic.is_chance and sum(query.masses) < allowed:
+                return real(0)
+            estimate = integrate(list(sweep.panels(query, inner_order)), digits + 1, allowed / arrangements)
+            excused = relative * abs(estimate.value)
+            worst = max(worst, (estimate.error - excused) * arrangements / allowed)
+            return estimate.value * arrangements
+
+        def at_point(x: Real) -> Real:
+            densities = sweep.line.densities(x)
+            return at(Query(x, densities), sum(densities) + 1 / length)
+
+        outer_order = (4 if is_piecewise else 5 + aim.digits // 4) if is_smooth else None
+        estimate = integrate([Panel(at_point, *span, outer_order) for span in spans], digits, SAFETY * tolerance)
+        at_atoms = [at(atom, sum(atom.masses)) for atom in sweep.atoms]
+        # The shares total at most 2, and what the sweep leaves out is below one more tolerance.
+        inner_error = (2 * worst + 1) * tolerance + relative * (estimate.size + sum(map(abs, at_atoms)))
+        return approximation(estimate.value + sum(at_atoms), estimate.error + inner_error)
