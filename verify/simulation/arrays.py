@@ -17,5 +17,17 @@ def fitting(values_each: float) -> int:
     return max(1, int(CACHED_VALUES / values_each))
 
 
+def product(left: Floats, right: Floats) -> Floats:
+    """left @ right, in tiles too small for BLAS to start threads, which on a busy machine cost a hundred times more."""
+    (height, inner), width = left.shape[-2:], right.shape[-1]
+    area = max(1, 2**18 // inner)
+    across = min(width, max(1, area // min(height, 8)))
+    result = np.empty((*left.shape[:-1], width))
+    for columns in spans(width, across):
+        for rows in spans(height, area // across):
+            np.matmul(left[..., rows, :], right[..., columns], out=result[..., rows, columns])
+    return result
+
+
 def spans(total: int, step: int) -> Iterator[slice]:
     return (slice(start, min(start + step, total)) for start in range(0, total, step))

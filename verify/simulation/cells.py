@@ -4,14 +4,17 @@ With the samples sorted, the k nearest to a query are consecutive, and the windo
 the next at (x_j + x_(j+k)) / 2. So the query integrates out, as each class's mass in each cell.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from verify.simulation.arrays import Floats, fitting, spans
+from verify.simulation.controls import controlled, order_controls
 from verify.simulation.population import Population
 from verify.simulation.runner import Trial
 from verify.simulation.votes import Vote, draw_labels, rare_set_effect
+
+MOST_CONTROLLED_SAMPLES = 20
 
 JITTER = 2.0**-38
 """Relative to the coordinates: far above their rounding error and far below any real distance."""
@@ -30,10 +33,29 @@ class Cells:
         values = n * max(vote.classes, len(self.population.components))
         return Trial("conditional", self.risks, values, work, rare_set_effect(n, vote.k), self._largest_jump())
 
+    def controlled_trial(self) -> Trial:
+        """With control variates where they pay. They rest on the samples' quantiles being uniform."""
+        trial = self.trial()
+        if self.n > MOST_CONTROLLED_SAMPLES or self.population.has_atoms or trial.work > 2e4:
+            return trial
+        pilot = self._observe(np.random.default_rng(0), 200 * self.n)
+        return replace(trial, outcomes=controlled(self._observe, pilot), work=1.5 * trial.work)
+
     def risks(self, rng: np.random.Generator, sets: int) -> Floats:
+        return self._risks_of(rng, self._draw(rng, sets))
+
+    def _observe(self, rng: np.random.Generator, sets: int) -> tuple[Floats, Floats]:
+        x = self._draw(rng, sets)
+        return self._risks_of(rng, x), order_controls(self.population.quantiles(x))
+
+    def _draw(self, rng: np.random.Generator, sets: int) -> Floats:
+        """Sorted samples, of shape (n, sets)."""
         samples = self.population.draw(rng, sets * self.n).reshape(sets, self.n)
         samples.sort()
-        x = np.ascontiguousarray(samples.T)
+        return np.ascontiguousarray(samples.T)
+
+    def _risks_of(self, rng: np.random.Generator, x: Floats) -> Floats:
+        sets = x.shape[1]
         posteriors = self.population.posteriors(x.reshape(1, -1)).reshape(-1, *x.shape)
         if self.population.has_atoms:
             # A query on an atom may be equally far from two others. Symmetric noise orders them by a fair draw.

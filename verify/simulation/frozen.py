@@ -73,10 +73,12 @@ class _ScipyLaw:
 def _law(number: int, distribution: Any) -> _ScipyLaw:
     """Try the distribution out, so that a wrong one is reported by its class."""
     try:
-        points = _ScipyLaw(distribution, 0).draw(np.random.default_rng(0), 3)
-        law = _ScipyLaw(distribution, len(points))
-        if not np.isfinite(points).all() or np.isnan(law.log_density(points)).any():
-            raise ValueError("its draws or its density are not numbers")
+        rng = np.random.default_rng(0)
+        law = _ScipyLaw(distribution, len(_ScipyLaw(distribution, 0).draw(rng, 2)))
+        points = law.draw(rng, 64)
+        logs = law.log_density(points)
+        if not np.isfinite(points).all() or np.isnan(logs).any() or (law.discrete and np.isinf(logs).any()):
+            raise ValueError("its own draws are not all numbers to which it gives a density or a mass")
     except (AttributeError, TypeError, ValueError) as error:
         raise InputError(
             f"class {number} must be a frozen scipy.stats distribution such as scipy.stats.norm(0, 1): {error}"

@@ -31,6 +31,11 @@ class NormalLaw:
     mean: Floats
     sd: float
 
+    @property
+    def variance(self) -> float:
+        """Summed over the coordinates, as in the other laws."""
+        return len(self.mean) * self.sd**2
+
     def draw(self, rng: np.random.Generator, count: int) -> Floats:
         points = rng.standard_normal((len(self.mean), count))
         points *= self.sd
@@ -49,23 +54,27 @@ class NormalLaw:
 
 @dataclass(frozen=True)
 class BallLaw:
-    centre: Floats
+    mean: Floats
     radius: float
+
+    @property
+    def variance(self) -> float:
+        return self.radius**2 * len(self.mean) / (len(self.mean) + 2)
 
     def draw(self, rng: np.random.Generator, count: int) -> Floats:
         # Dropping two coordinates of a uniform point on a sphere leaves a uniform point in a ball.
-        sphere = rng.standard_normal((len(self.centre) + 2, count))
-        points: Floats = sphere[2:] * (self.radius / np.sqrt(squared_lengths(sphere))) + self.centre[:, None]
+        sphere = rng.standard_normal((len(self.mean) + 2, count))
+        points: Floats = sphere[2:] * (self.radius / np.sqrt(squared_lengths(sphere))) + self.mean[:, None]
         return points
 
     def log_density(self, points: Floats) -> Floats:
-        d = len(self.centre)
+        d = len(self.mean)
         log_volume = d * math.log(self.radius * math.sqrt(math.pi)) - math.lgamma(d / 2 + 1)
-        inside = squared_lengths(points - self.centre[:, None]) <= self.radius**2
+        inside = squared_lengths(points - self.mean[:, None]) <= self.radius**2
         return np.where(inside, -log_volume, -np.inf)
 
     def cdf(self, x: Floats) -> Floats:
-        return np.clip((x - float(self.centre[0])) / (2 * self.radius) + 0.5, 0, 1)
+        return np.clip((x - float(self.mean[0])) / (2 * self.radius) + 0.5, 0, 1)
 
 
 @dataclass(frozen=True)
@@ -108,6 +117,14 @@ class AtomLaw:
     places: Floats
     """Distinct points, in order of their first coordinate."""
     masses: Floats
+
+    @property
+    def mean(self) -> Floats:
+        return self.places @ self.masses
+
+    @property
+    def variance(self) -> float:
+        return float(squared_lengths(self.places - self.mean[:, None]) @ self.masses)
 
     def draw(self, rng: np.random.Generator, count: int) -> Floats:
         return self.places.take(rng.choice(len(self.masses), count, p=self.masses), axis=1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from derivations.problem import Metric
-from verify.simulation.arrays import Floats, Indices, fitting, spans
+from verify.simulation.arrays import Floats, Indices, fitting, product, spans
 from verify.simulation.laws import squared_lengths
 
 EXPONENTS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
@@ -30,7 +30,8 @@ class Search:
     @property
     def queries(self) -> int:
         """How many queries a training set is worth: about as many as it has samples, unless they are costly."""
-        return min(self.n, max(4, int(min(2e6, 400 * self.n * self.dimension) / self.work)), 8 * fitting(self.k))
+        affordable = int(min(3e6, 400 * self.n * self.dimension) / self.work)
+        return min(self.n, max(4, min(affordable, 8 * fitting(self.k))))
 
     def nearest(self, samples: Floats, queries: Floats | int) -> Indices:
         """Indices among all the sets' samples, of shape (sets × queries, k), in no order.
@@ -86,7 +87,7 @@ class Search:
         found = []
         for rows in spans(queries.shape[2], max(4, fitting(samples[0].size))):
             if factors:
-                distances = factors[0][:, rows] @ factors[1]
+                distances = product(factors[0][:, rows], factors[1])
             else:
                 distances = _distances(samples, queries[:, :, rows], self.metric)
             if among:
@@ -109,8 +110,7 @@ def _factors(samples: Floats, queries: Floats) -> tuple[Floats, Floats] | None:
     gaps = squared_lengths(np.diff(samples[:, :8, :256], axis=2))
     if np.count_nonzero(gaps < 1e7 * EPSILON * lengths.max()) > 0.01 * gaps.size:
         return None
-    left = np.concatenate([queries, np.full((1, *queries.shape[1:]), -0.5)])
-    np.negative(left, out=left)
+    left = np.concatenate([-queries, np.full((1, *queries.shape[1:]), 0.5)])
     return left.transpose(1, 2, 0), np.concatenate([samples, lengths[None]]).transpose(1, 0, 2)
 
 

@@ -75,20 +75,25 @@ class Population:
         logs -= logs.max(axis=0)
         shares = np.exp(np.maximum(logs, -100, out=logs), out=logs)
         shares /= shares.sum(axis=0)
-        return self._by_class(shares)
+        return self.by_class(shares)
 
     def masses_below(self, x: Floats) -> Floats:
         """The chance of each class together with a point at or below x, of shape (classes, *x.shape)."""
         masses = np.empty((len(self.components), *x.shape))
         for row, component in zip(masses, self.components, strict=True):
             np.multiply(component.law.cdf(x), component.weight, out=row)
-        return self._by_class(masses)
+        return self.by_class(masses)
+
+    def quantiles(self, x: Floats) -> Floats:
+        """The chance of a point of any class at or below x."""
+        return self.mixture.cdf(x) if self.mixture else np.asarray(self.masses_below(x).sum(axis=0))
 
     @property
     def priors(self) -> Floats:
-        return self._by_class(np.array([component.weight for component in self.components]))
+        return self.by_class(np.array([component.weight for component in self.components]))
 
-    def _by_class(self, rows: Floats) -> Floats:
+    def by_class(self, rows: Floats) -> Floats:
+        """Add up rows that belong to components."""
         labels = [component.label for component in self.components]
         if labels == list(range(self.classes)):
             return rows

@@ -16,7 +16,7 @@ from verify.simulation.leave_one_out import LeaveOneOut
 from verify.simulation.literal import Counting
 from verify.simulation.neighbours import Search
 from verify.simulation.population import Population
-from verify.simulation.runner import Trial, run
+from verify.simulation.runner import run
 from verify.simulation.votes import Vote
 
 Method = Literal["conditional", "literal"]
@@ -49,7 +49,12 @@ def simulate_risk(
     require_choice("method", method, get_args(Method))
     require_sizes(n, k)
     population = _population(problem)
-    trial = _trial(population, int(n), Vote(int(k), population.classes, ties, event), metric, method)
+    vote = Vote(int(k), population.classes, ties, event)
+    if method == "literal":
+        search = _search(population, int(n), vote.k, metric, population.copies)
+        trial = Counting(population, search, vote).trial()
+    else:
+        trial = _conditional(population, int(n), vote, metric).controlled_trial()
     if se is None and trials is None:
         trials = trial.affordable(DEFAULT_WORK)
     return run(trial, seed, trials=trials, se=se, workers=workers, progress=progress)
@@ -80,7 +85,7 @@ def cross_check(
         trial = large_sample_trial(population, Vote(k, population.classes, ties, event))
     else:
         require_sizes(n, k)
-        trial = _trial(population, n, Vote(k, population.classes, ties, event), metric, "conditional")
+        trial = _conditional(population, n, Vote(k, population.classes, ties, event), metric).trial()
     cautious = replace(trial, surprise=2 * trial.surprise, smoothness=1.0)
     return run(cautious, seed, trials=trial.affordable(CROSS_CHECK_WORK))
 
@@ -99,13 +104,13 @@ def _population(problem: object) -> Population:
     raise InputError(f"a simulation needs a problem or frozen distributions, not {type(problem).__name__}")
 
 
-def _trial(population: Population, n: int, vote: Vote, metric: Metric, method: Method) -> Trial:
-    # Repeating every coordinate scales all distances alike, so only the literal method troubles to do it.
-    dimension = population.dimension * (population.copies if method == "literal" else 1)
+def _conditional(population: Population, n: int, vote: Vote, metric: Metric) -> Cells | LeaveOneOut:
+    # Repeating every coordinate scales all distances alike, so the neighbours are the same without the copies.
+    search = _search(population, n, vote.k, metric, copies=1)
+    return Cells(population, n, vote) if population.dimension == 1 else LeaveOneOut(population, search, vote)
+
+
+def _search(population: Population, n: int, k: int, metric: Metric, copies: int) -> Search:
+    dimension = population.dimension * copies
     SIMULATED_VALUES.enforce(n * max(dimension, population.classes, len(population.components)))
-    search = Search(n, vote.k, dimension, metric, population.has_atoms)
-    if method == "literal":
-        return Counting(population, search, vote).trial()
-    if dimension == 1:
-        return Cells(population, n, vote).trial()
-    return LeaveOneOut(population, search, vote).trial()
+    return Search(n, k, dimension, metric, population.has_atoms)
