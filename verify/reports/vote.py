@@ -45,7 +45,7 @@ def report(vote: Vote, format: Format = "text") -> str:
 
 def _fields(vote: Vote) -> dict[str, object]:
     selected = [{"label": each.label, "distance": each.distance and str(each.distance.value)} for each in vote.selected]
-    names = ("counts", "winner", "tied", "strict_majority", "k", "local_errors", "ties", "seed")
+    names = ("counts", "winner", "tied", "strict_majority", "k", "local_errors", "ties", "seed", "look_alikes")
     return {name: getattr(vote, name) for name in names} | {"selected": selected}
 
 
@@ -73,7 +73,13 @@ def _neighbour_rows(vote: Vote, style: _Style) -> Rows:
 
 def _check(vote: Vote, style: _Style) -> str:
     terms = " + ".join(map(str, vote.counts.values())) + " = " if len(vote.counts) > 1 else ""
-    return f"Each selected neighbour casts one vote: {style.math.format(f'{terms}{vote.k} = k')}."
+    notes = (f" Note that {_listed(group, style)} are counted as different classes." for group in vote.look_alikes)
+    return f"Each selected neighbour casts one vote: {style.math.format(f'{terms}{vote.k} = k')}.{''.join(notes)}"
+
+
+def _listed(labels: tuple[str, ...], style: _Style) -> str:
+    *others, last = map(style.quote, labels)
+    return f"{', '.join(others)} and {last}"
 
 
 def _count_rows(vote: Vote, style: _Style) -> Rows:
@@ -90,7 +96,6 @@ def _win(vote: Vote, style: _Style) -> str:
 
 
 def _tie(vote: Vote, style: _Style) -> str:
-    *others, last = map(style.quote, vote.tied)
     winner = style.quote(vote.winner or "")
     outcome = {
         None: "The vote alone gives no prediction.",
@@ -99,7 +104,7 @@ def _tie(vote: Vote, style: _Style) -> str:
         "random": f"Under the rule random, a fair draw with seed {vote.seed} gives the prediction: {winner}.",
     }[vote.ties]
     most = max(vote.counts.values())
-    return f"The vote is tied: {', '.join(others)} and {last} each have {most} of {vote.k}. {outcome}"
+    return f"The vote is tied: {_listed(vote.tied, style)} each have {most} of {vote.k}. {outcome}"
 
 
 def _width(cell: str) -> int:

@@ -1,7 +1,8 @@
 """From what the user gives to the vote: read, select, count."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from math import isnan
 from pathlib import Path
 from random import SystemRandom
 from typing import SupportsFloat, SupportsIndex, get_args
@@ -11,7 +12,8 @@ from derivations.errors import InputError
 from derivations.plurality import tally
 from derivations.problem import Ties
 from verify import files
-from verify.voting.neighbours import nearest_first, neighbours_from, select, split_labels, tidy
+from verify.voting.labels import split_labels, tidy
+from verify.voting.neighbours import nearest_first, neighbours_from, select
 from verify.voting.numbers import Cell, read_column
 from verify.voting.outcome import Vote
 from verify.voting.table import Table, read_table
@@ -38,8 +40,7 @@ def vote(
     """
     if ties is not None and ties not in get_args(Ties):
         raise InputError(f"ties must be one of {', '.join(get_args(Ties))}, not {ties!r}")
-    if k is not None and not isinstance(k, SupportsIndex):
-        raise InputError(f"k must be a whole number, not {k!r}")
+    k, seed = _whole(k, "k"), _whole(seed, "the seed")
     if labels is not None and table is None:
         given = _from_lists(labels, distances)
     elif table is not None and labels is None and distances is None:
@@ -47,7 +48,7 @@ def vote(
     else:
         raise InputError("give either labels or a table of neighbours")
     ordered = nearest_first(given.neighbours)
-    selected = select(ordered, len(ordered) if k is None else int(k))
+    selected = select(ordered, len(ordered) if k is None else k)
     if len(selected) < len(ordered) and not given.ordered:
         raise InputError(f"{table}: no column says which {k} neighbours are nearest. Name one 'distance' or 'rank'.")
     count = tally(neighbour.label for neighbour in selected)
@@ -70,19 +71,33 @@ def vote(
     )
 
 
+def _whole(number: object, what: str) -> int | None:
+    if number is not None and not isinstance(number, SupportsIndex):
+        raise InputError(f"{what} must be a whole number, not {number!r}")
+    return None if number is None else int(number)
+
+
 def _from_lists(labels: Sequence[object], distances: Sequence[object] | None) -> Table:
-    cells = _cells(split_labels(labels) if isinstance(labels, str) else labels)
+    cells = _cells(labels, "labels")
     if not cells:
         raise InputError("there are no labels to count")
-    if distances is not None and len(distances) != len(cells):
-        raise InputError(f"there are {len(cells)} labels but {len(distances)} distances")
     # The shortest decimal of a float keeps its order and its equalities.
-    numbers = None if distances is None else read_column(_cells(distances), "distance")
+    numbers = None if distances is None else read_column(_cells(distances, "distances"), "distance")
+    if numbers is not None and len(numbers) != len(cells):
+        raise InputError(f"there are {len(cells)} labels but {len(numbers)} distances")
     return Table(neighbours_from(cells, numbers), ordered=True)
 
 
-def _cells(values: Sequence[object]) -> list[Cell]:
-    return [Cell(f"item {at}", "" if value is None else tidy(str(value))) for at, value in enumerate(values, 1)]
+def _cells(values: object, what: str) -> list[Cell]:
+    if not isinstance(values, Iterable) or isinstance(values, Mapping | Set | bytes):
+        raise InputError(f"the {what} must be a list with one item for each neighbour, not {type(values).__name__}")
+    items = split_labels(values) if isinstance(values, str) else values
+    return [Cell(f"item {at}", _text(item)) for at, item in enumerate(items, 1)]
+
+
+def _text(item: object) -> str:
+    missing = item is None or (isinstance(item, float) and isnan(item))
+    return "" if missing else tidy(str(item))
 
 
 def _from_file(table: Path | str) -> Table:

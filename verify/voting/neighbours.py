@@ -1,7 +1,5 @@
 """Labelled neighbours, and the selection of the k nearest."""
 
-import csv
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,23 +16,6 @@ class Neighbour:
     """Where the user gave it."""
     distance: Number | None = None
     rank: Number | None = None
-
-
-def tidy(text: str) -> str:
-    """Differences that nobody can see do not make two classes."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "").split())
-
-
-def split_labels(text: str) -> list[str]:
-    """Labels between commas. One that holds a comma goes in double quotes.
-
-    >>> split_labels('A, NA,"Oak, red"')
-    ['A', 'NA', 'Oak, red']
-    """
-    try:
-        return [tidy(label) for label in next(csv.reader([tidy(text)], skipinitialspace=True))]
-    except csv.Error as error:
-        raise InputError(f"the labels cannot be read: {error}") from error
 
 
 def neighbours_from(

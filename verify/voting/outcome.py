@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from derivations.problem import Ties
+from verify.voting.labels import look_alikes
 from verify.voting.neighbours import Neighbour
 
 
@@ -24,6 +25,11 @@ class Vote:
     ties: Ties | None = None
     seed: int | None = None
     """Repeats the draw, if there was one."""
+
+    @property
+    def look_alikes(self) -> tuple[tuple[str, ...], ...]:
+        """Labels such as Oak and OAK, which were counted apart but may be meant as one class."""
+        return look_alikes(self.counts)
 
     def _repr_markdown_(self) -> str:
         from verify.reports.vote import report  # which imports this module

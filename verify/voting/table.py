@@ -1,21 +1,18 @@
 """Tables of neighbours as people save them: CSV with commas or semicolons, TSV, or Markdown."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from derivations.errors import InputError
-from verify.voting.columns import Columns, columns_of
-from verify.voting.neighbours import Neighbour, neighbours_from, tidy
+from verify.voting.columns import Columns, columns_of, heads_a_list
+from verify.voting.neighbours import Neighbour, neighbours_from
 from verify.voting.numbers import Cell, Number, is_number, read_column
+from verify.voting.rows import Row, rows_of
 
 _DELIMITERS = "\t;|, "
 _LINES_TO_HEADER = 100
-_RULE = re.compile(r":?[-=]+:?|")
-_EMPHASIS = re.compile(r"(\*\*|\*|`)(.+)\1")
 
 
 @dataclass(frozen=True)
@@ -26,27 +23,19 @@ class Table:
 
 
 @dataclass(frozen=True)
-class _Row:
-    line: int
-    cells: list[str]
-
-    def cell(self, position: int) -> str:
-        return self.cells[position] if position < len(self.cells) else ""
-
-
-@dataclass(frozen=True)
 class _Layout:
     delimiter: str
     columns: Columns
-    header: _Row | None = None
+    header: Row | None = None
 
 
 def read_table(text: str, name: str) -> Table:
     if "\0" in text:
         raise InputError(f"{name}: not a text file. Save the table as CSV.")
+    lines = text.split("\n")
     try:
-        layout = _with_header(text) or _without_header(text, name)
-        rows = _body(text, layout)
+        layout = _with_header(lines) or _without_header(lines, name)
+        rows = _body(lines, layout)
     except csv.Error as error:
         raise InputError(f"{name}: {error}") from error
     if not rows:
@@ -55,6 +44,8 @@ def read_table(text: str, name: str) -> Table:
         layout.columns.require_one_of_each(layout.header.cells, f"{name}:{layout.header.line}")
     width = len((layout.header or rows[0]).cells)
     for row in rows:
+        if row.unclosed:
+            raise InputError(f"{name}:{row.line}: a double quote is never closed")
         if len(row.cells) > width:
             raise InputError(
                 f"{name}:{row.line}: {len(row.cells)} cells in a table of {width} columns. "
@@ -69,38 +60,22 @@ def read_table(text: str, name: str) -> Table:
 
     columns = layout.columns
     distances, ranks = numbers(columns.distance, "distance"), numbers(columns.rank, "rank")
-    alone = all(sum(map(bool, row.cells)) == 1 for row in rows)
+    alone = len(rows) == 1 or all(sum(map(bool, row.cells)) == 1 for row in rows)
     return Table(neighbours_from(column(columns.label), distances, ranks), ordered=bool(columns.numeric) or alone)
 
 
-def _rows(text: str, delimiter: str) -> Iterator[_Row]:
-    """The rows that hold something, without their empty cells at the end."""
-    markdown = delimiter == "|"
-    lines = io.StringIO(text)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, escapechar="\\" if markdown else None)
-    line = 1
-    for row in reader:
-        cells = [tidy(cell) for cell in row]
-        if markdown:
-            cells = [plain[2] if (plain := _EMPHASIS.fullmatch(cell)) else cell for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        is_rule = len(cells) > 1 and all(map(_RULE.fullmatch, cells))
-        is_comment = bool(cells) and cells[0].startswith("# ")
-        if cells and not is_rule and not is_comment:
-            yield _Row(line, cells)
-        line = reader.line_num + 1
-
-
-def _with_header(text: str) -> _Layout | None:
+def _with_header(lines: list[str]) -> _Layout | None:
     """The delimiter and the row that name the most columns. A title may name some, but no numbers follow it."""
     best, best_score = None, (False, 0, 0)
     for delimiter in _DELIMITERS:
-        rows = list(islice(_rows(text, delimiter), _LINES_TO_HEADER))
-        for row, below in zip(rows, [*rows[1:], _Row(0, [])], strict=False):
+        rows = list(islice(rows_of(lines, delimiter), _LINES_TO_HEADER))
+        firsts = [row.cells[0] for row in rows]
+        for at, (row, below) in enumerate(pairwise([*rows, Row(0, [])])):
             columns = columns_of(row.cells)
             # Cut at the wrong delimiter, or at spaces, any sentence may seem to be a header.
             if len(row.cells) == 1 and (columns.numeric or re.search(r"[\t;|,]", row.cells[0])):
+                continue
+            if len(row.cells) == 1 and not heads_a_list(row.cells[0], first=at == 0, below=firsts[at + 1 :]):
                 continue
             has_numbers = any(is_number(below.cell(position)) for position in columns.numeric)
             if delimiter == " " and not (has_numbers and len(row.cells) == len(below.cells)):
@@ -111,15 +86,19 @@ def _with_header(text: str) -> _Layout | None:
     return best
 
 
-def _without_header(text: str, name: str) -> _Layout:
-    """A bare list of labels, or a column of labels beside a column of distances."""
+def _without_header(lines: list[str], name: str) -> _Layout:
+    """A bare list of labels, down or across, or a column of labels beside a column of distances."""
     for delimiter in _DELIMITERS.strip(" "):
-        rows = list(islice(_rows(text, delimiter), _LINES_TO_HEADER))
+        rows = list(islice(rows_of(lines, delimiter), _LINES_TO_HEADER))
         if all(len(row.cells) == 1 for row in rows):
+            if rows and columns_of(rows[0].cells).numeric and is_number(rows[-1].cells[0]):
+                return _Layout(delimiter, columns_of(rows[0].cells), rows[0])  # which is refused for want of labels
             continue
         numeric = [position for position in (0, 1) if all(is_number(row.cell(position)) for row in rows)]
         if len(numeric) == 1 and len(rows[0].cells) == 2:
             return _Layout(delimiter, Columns(label=(1 - numeric[0],), distance=(numeric[0],)))
+        if len(rows) == 1:
+            return _Layout(delimiter, Columns(label=tuple(range(len(rows[0].cells)))))
         raise InputError(
             f"{name}:{rows[0].line}: the columns cannot be told apart. "
             "Add a header that names 'label', and 'distance' or 'rank'."
@@ -127,13 +106,12 @@ def _without_header(text: str, name: str) -> _Layout:
     return _Layout(",", Columns(label=(0,)))
 
 
-def _body(text: str, layout: _Layout) -> list[_Row]:
-    header, rows = layout.header, _rows(text, layout.delimiter)
+def _body(lines: list[str], layout: _Layout) -> list[Row]:
+    header, rows = layout.header, rows_of(lines, layout.delimiter)
     if header is None:
         return list(rows)
     # Tables that were pasted together repeat their header.
     rows = (row for row in rows if row.line > header.line and (row.cells != header.cells or len(row.cells) == 1))
     if layout.delimiter == "|":  # a Markdown table ends where the prose goes on
-        lines = text.split("\n")
         rows = takewhile(lambda row: "|" in lines[row.line - 1], rows)
     return list(rows)
