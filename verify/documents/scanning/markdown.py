@@ -27,6 +27,8 @@ class MarkdownReader(Reader):
         self.read_markdown(Source(read_text(path), Place(path, 1)), indented_code=path.suffix.lower() != ".txt")
 
     def read_markdown(self, source: Source, *, indented_code: bool = True) -> None:
+        # A no-break space after a heading's mark is a slip of the keyboard. One that indents is meant, and stays.
+        source = Source(re.sub(r"(?<=\S)[\xa0\u202f]", " ", source.text), source.start)
         markup = Markup(source, self)
         find_blocks(markup, indented_code=indented_code)
         code = [Span(mark.start, mark.skip_to) for mark in markup.marks if mark.skip_to]

@@ -77,8 +77,9 @@ def _find(markup: Markup, blocks: Iterator[tuple["Token", int, int]], *, indente
         elif token.type == "code_block" and indented_code and not _ADMONITION.match(previous):
             # Skipped and not overwritten, because it may be an indented row of a display.
             markup.marks.append(Mark(start, lambda: markup.reader.words(BREAK), skip_to=end))
-        elif token.type == "heading_open" and not _OPENS_DISPLAY.search(source.text, start, end):
-            if not source.text.startswith(":::", source.line_start(max(first - 1, 0))):  # a callout's caption
+        elif token.type == "heading_open":
+            is_caption = source.text.startswith(":::", source.line_start(max(first - 1, 0)))  # of a callout
+            if not is_caption and not _OPENS_DISPLAY.search(source.text, start, end):
                 _heading(markup, token, first, last)
         if token.type == "inline":
             previous = token.content
