@@ -7,7 +7,7 @@ from typing import Any, SupportsFloat
 
 import numpy as np
 
-from derivations.errors import InputError
+from derivations.errors import InputError, OutOfReach
 from derivations.limits import CLASSES
 from verify.simulation.arrays import Floats
 from verify.simulation.population import Component, Population
@@ -67,7 +67,11 @@ class _ScipyLaw:
         return np.reshape(evaluate(points[0] if len(points) == 1 else points if as_columns else points.T), -1)
 
     def cdf(self, x: Floats) -> Floats:
-        return np.reshape(self.distribution.cdf(x.ravel()), x.shape)
+        masses = np.reshape(self.distribution.cdf(x.ravel()), x.shape)
+        # The von Mises distribution wraps its draws round a circle, but not its cdf.
+        if not (np.abs(masses - 0.5) < 0.5 + 1e-9).all():
+            raise OutOfReach("a distribution's cdf leaves [0, 1] among the points drawn: use the literal method")
+        return masses
 
 
 def _law(number: int, distribution: Any) -> _ScipyLaw:

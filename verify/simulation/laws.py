@@ -2,11 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
 import numpy as np
 
 from verify.simulation.arrays import Floats
+
+GRID, TAIL = 512, 9
+"""Φ is tabulated at this many points a standard deviation, out to this many standard deviations."""
 
 
 class Law(Protocol):
@@ -47,9 +51,28 @@ class NormalLaw:
         return squared_lengths(points - self.mean[:, None]) * (-0.5 / self.sd**2) - log_scale
 
     def cdf(self, x: Floats) -> Floats:
-        from scipy.special import ndtr
+        steps = np.clip((x - self.mean[0]) * (GRID / self.sd), -TAIL * GRID, TAIL * GRID)
+        nearest = np.rint(steps)
+        steps -= nearest
+        rows = nearest.astype(np.intp) + TAIL * GRID
+        highest, *rest = _normal_cdf_series()
+        masses: Floats = highest.take(rows)
+        for coefficients in rest:
+            masses *= steps
+            masses += coefficients.take(rows)
+        return masses
 
-        return np.asarray(ndtr((x - self.mean[0]) / self.sd))
+
+@cache
+def _normal_cdf_series() -> tuple[Floats, ...]:
+    """The cubic Taylor series of Φ at each grid point, highest power first, right to 3e-14.
+
+    Importing SciPy for Φ would take longer than a short simulation.
+    """
+    z = np.arange(-TAIL * GRID, TAIL * GRID + 1) / GRID
+    slopes = np.exp(-z * z / 2) / (math.sqrt(math.tau) * GRID)
+    values = np.array([math.erfc(point) / 2 for point in (-z / math.sqrt(2)).tolist()])
+    return slopes * (z * z - 1) / (6 * GRID**2), slopes * -z / (2 * GRID), slopes, values
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,10 @@ class PiecewiseLaw:
             scaled = [c * weight / total for c in piece.coefficients]
             for j in range(bisect_left(ends, piece.low), bisect_left(ends, piece.high)):
                 sums[j] = [a + b for a, b in zip_longest(sums[j], scaled, fillvalue=Fraction(0))]
-        series = [_chebyshev(powers, *interval) for powers, interval in zip(sums, pairwise(ends), strict=True)]
+        intervals = zip(sums, pairwise(ends), strict=True)
+        series = [_chebyshev(powers, low, high) for powers, (low, high) in intervals if float(low) < float(high)]
         density = np.array(list(zip_longest(*series, fillvalue=0)), dtype=float)
-        edges = np.array(ends, dtype=float)
+        edges = np.array(sorted(set(map(float, ends))))
         cumulative = np.asarray(chebint(density, lbnd=-1), dtype=float) * np.diff(edges) / 2
         masses = cumulative.sum(axis=0)
         cumulative[0] += np.cumsum(masses) - masses

@@ -11,6 +11,7 @@ from derivations.problem import Atom, Ball, Beta, Category, Exponential, Normal,
 from verify.simulation.arrays import Floats, Indices
 from verify.simulation.laws import AtomLaw, BallLaw, BetaLaw, ExponentialLaw, Law, NormalLaw
 from verify.simulation.piecewise import PiecewiseLaw
+from verify.simulation.resolution import resolvable
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Population:
 
     @staticmethod
     def of(problem: Problem) -> "Population":
+        problem = resolvable(problem)
         components = tuple(c for label, category in enumerate(problem.classes) for c in _components(label, category))
         pieces = [piece for category in problem.classes for piece in _pieces(category)]
         mixture = PiecewiseLaw.of(pieces) if all(isinstance(part, Piece) for part in problem.parts) else None
@@ -113,8 +115,6 @@ def _components(label: int, category: Category) -> Iterator[Component]:
     for part in category.parts:
         weight = float(category.prior * part.mass)
         match part:
-            case _ if weight == 0:
-                continue
             case Atom(at, mass):
                 atoms[at] += mass
             case Normal(mean, sd):
@@ -125,9 +125,8 @@ def _components(label: int, category: Category) -> Iterator[Component]:
                 yield Component(label, weight, ExponentialLaw(float(rate)))
             case Beta(a, b):
                 yield Component(label, weight, BetaLaw(float(a), float(b)), work=100)
-    pieces = _pieces(category)
-    if weight := float(sum(prior * piece.mass for prior, piece in pieces)):
-        law = PiecewiseLaw.of(pieces)
+    if pieces := _pieces(category):
+        law, weight = PiecewiseLaw.of(pieces), float(sum(prior * piece.mass for prior, piece in pieces))
         yield Component(label, weight, law, work=(4 + 3 * len(law.density)) * min(len(pieces), 3))
     if atoms:
         total, places = sum(atoms.values()), sorted(atoms)

@@ -85,7 +85,7 @@ def run(
             raise
         interrupted = True
     error = trial.standard_error(tally)
-    reached = tally.trials == most if se is None else error <= se
+    reached = tally.trials == most if se is None else bool(error <= se)
     mean = min(max(tally.mean, 0.0), trial.ceiling)
     return Estimate(mean, error, tally.trials, int(seed), trial.method, interrupted, reached, trial.ceiling)
 
@@ -104,8 +104,8 @@ def _refuse_if_hopeless(se: float, best: float, most: int) -> None:
     # The margin keeps a noisy early spread from refusing a target that the run would meet.
     if best > 1.5 * se:
         raise OutOfReach(
-            f"a standard error of {se:g} is out of reach: the {most:,} trials allowed would give about {best:.1e}. "
-            "Ask for a larger one, or give the number of trials"
+            f"a standard error of {float(se):g} is out of reach: the {most:,} trials allowed would give "
+            f"about {best:.1e}. Ask for a larger one, or give the number of trials"
         )
 
 
@@ -118,7 +118,7 @@ def _blocks(trial: Trial, seed: int, trials: int, workers: int) -> Generator[Tal
     np.empty(3 * 2**20)
     size = fitting(trial.values)
     # Each worker holds a block, so very large blocks get fewer workers.
-    workers = min(workers, math.ceil(trials / size), math.ceil(2e7 / trial.values))
+    workers = min(workers, 1 + (trials - 1) // size, math.ceil(2e7 / trial.values))
     if workers == 1:
         yield from map(tally, spans(trials, size))
         return
