@@ -8,19 +8,19 @@ import gmpy2
 
 from derivations.problem import Atom, Piece, Problem
 from verify.precision.approximation import Approximation, approximation
-from verify.precision.arithmetic import Real, bits_for, log2, real, working
+from verify.precision.arithmetic import Real, bits_for, log2, precision, real, working
 from verify.precision.budget import MOST_WORK, SECOND, Budget, TooMuchWork
 from verify.precision.exact_rules import exact_order
 from verify.precision.line import line_bits
 from verify.precision.neighbourhood import Statistic
-from verify.precision.parts import is_made_of
+from verify.precision.parts import Site, is_made_of
 from verify.precision.quadrature import SAFETY, Panel, integrate
-from verify.precision.sweep import Query, Sweep
+from verify.precision.sweep import Sweep
 
 LEAST_DIGITS = 15
 _PILOT_DIGITS = 4
 _OPTIONAL_WORK = 2.5 * SECOND
-"""What digits beyond the least may cost, unless the problem is piecewise polynomial."""
+"""What digits beyond the least may cost, except in a risk of piecewise polynomials."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,12 @@ class _Pass:
         return int((self.aim.digits + 3) * math.sqrt(work / self.work)) - 3
 
     def aim_at(self, digits: int) -> _Aim:
-        return _Aim(digits, math.ceil((1 - log2(abs(self.result.value))) * math.log10(2)))
+        return _Aim(digits, math.ceil(-log2(abs(self.result.value)) * math.log10(2)))
 
 
 def by_adaptive_rules(problem: Problem, statistic: Statistic, digits: int) -> Approximation:
     """Find the size of the value, then the least digits, then as many more as the optional work buys."""
-    optional = MOST_WORK / 2 if is_made_of(problem, Piece, Atom) else _OPTIONAL_WORK
+    optional = MOST_WORK / 2 if statistic.is_chance and is_made_of(problem, Piece, Atom) else _OPTIONAL_WORK
     search = Budget(MOST_WORK / 3)
     best = _run(problem, statistic, _Aim(_PILOT_DIGITS, 0), search)
     while best.result.digits < 1:
@@ -61,14 +61,13 @@ def by_adaptive_rules(problem: Problem, statistic: Statistic, digits: int) -> Ap
     least = min(digits, LEAST_DIGITS)
     if best.digits_within(1.5 * MOST_WORK) < least:
         raise TooMuchWork
-    if best.digits_within(optional) < digits and best.result.digits < least:
-        best = _run(problem, statistic, best.aim_at(least), Budget())
-    affordable = min(digits, best.digits_within(optional))
-    if best.result.digits < min(digits, affordable - 3 * (affordable < digits)):
+    aim, budget = best.aim_at(least), Budget()
+    while best.result.digits < least:
+        best, aim = _run(problem, statistic, aim, budget), best.aim_at(aim.digits + 2)
+    affordable = best.digits_within(optional)
+    if best.result.digits < min(digits, affordable - 3):
         with suppress(TooMuchWork):
-            best = _run(problem, statistic, best.aim_at(affordable), Budget(1.5 * optional))
-    if best.result.digits < least:
-        best = _run(problem, statistic, best.aim_at(least + 2), Budget())
+            best = _run(problem, statistic, best.aim_at(min(digits, affordable)), Budget(1.5 * optional))
     return best.result
 
 
@@ -91,14 +90,12 @@ def _nested(problem: Problem, statistic: Statistic, aim: _Aim, depth: float, bud
     with working(line_bits(problem, accuracy)):
         sweep, tolerance = Sweep(problem, statistic, accuracy, depth, budget), gmpy2.exp10(-aim.places)
         spans, arrangements, relative = sweep.spans(), statistic.arrangements, gmpy2.exp10(-digits - 1)
-        length, is_smooth = sum(high - low for low, high in spans), not sweep.line.is_singular
-        worst = real(1)
+        length, worst = sum(high - low for low, high in spans), real(1)
 
-        def inner_order(share: float) -> int | None:
-            order = 6 + math.isqrt(2 * statistic.nearer) + int(0.8 * aim.digits * share)
-            return min(order, highest) if is_smooth else None
+        def inner_order(share: float) -> int:
+            return min(6 + math.isqrt(2 * statistic.nearer) + int(1.1 * aim.digits * share), highest)
 
-        def at(query: Query, share: Real) -> Real:
+        def at(query: Site, share: Real) -> Real:
             """The integral over t, given its share of the tolerance."""
             nonlocal worst
             allowed = share * tolerance
@@ -109,13 +106,19 @@ def _nested(problem: Problem, statistic: Statistic, aim: _Aim, depth: float, bud
             worst = max(worst, (estimate.error - excused) * arrangements / allowed)
             return estimate.value * arrangements
 
-        def at_point(x: Real) -> Real:
-            densities = sweep.line.densities(x)
-            return at(Query(x, densities), sum(densities) + 1 / length)
+        def over(low: Real, high: Real) -> Panel:
+            is_rough = sweep.is_rough(low, high)
 
-        outer_order = (4 if is_piecewise else 5 + aim.digits // 4) if is_smooth else None
-        estimate = integrate([Panel(at_point, *span, outer_order) for span in spans], digits, SAFETY * tolerance)
+            def at_point(x: Real) -> Real:
+                densities = sweep.line.densities(x)
+                # Tanh-sinh crowds nodes of little weight towards the ends, and those need few digits.
+                crowding = 1 / (min(x - low, high - x) * 2 * precision() * len(spans)) if is_rough else 0
+                return at(Site(x, densities), sum(densities) + 1 / length + crowding)
+
+            return Panel(at_point, low, high, None if is_rough else 4 if is_piecewise else 5 + aim.digits // 4)
+
+        estimate = integrate([over(*span) for span in spans], digits, SAFETY * tolerance)
         at_atoms = [at(atom, sum(atom.masses)) for atom in sweep.atoms]
-        # The shares total at most 2, and what the sweep leaves out is below one more tolerance.
-        inner_error = (2 * worst + 1) * tolerance + relative * (estimate.size + sum(map(abs, at_atoms)))
+        # The shares total at most 3, and what the sweep leaves out is below one more tolerance.
+        inner_error = (3 * worst + 1) * tolerance + relative * (estimate.size + sum(map(abs, at_atoms)))
         return approximation(estimate.value + sum(at_atoms), estimate.error + inner_error)

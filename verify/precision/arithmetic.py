@@ -95,13 +95,18 @@ def horner(descending: Iterable[Real], x: Real) -> Real:
     return total
 
 
+def added(*rows: Masses) -> list[Real]:
+    """Class by class."""
+    return [sum(column) for column in zip(*rows, strict=True)]
+
+
 def others(masses: Masses) -> Masses:
     """For each class, the total of the rest. Subtracting from the whole would lose a tiny total."""
     if len(masses) == 2:
         return masses[1], masses[0]
     before = accumulate(masses[:-1], initial=0)
     after = reversed(list(accumulate(reversed(masses[1:]), initial=0)))
-    return [left + right for left, right in zip(before, after, strict=True)]
+    return added(list(before), list(after))
 
 
 def log2(number: Fraction) -> int:

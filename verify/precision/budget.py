@@ -5,12 +5,9 @@ Work is counted, not timed, so that a request gives the same digits on every run
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ParamSpec, TypeVar
 
 from derivations.errors import OutOfReach
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+from verify.precision.arithmetic import Real
 
 SECOND = 1e6
 MOST_WORK = 20 * SECOND
@@ -44,11 +41,11 @@ class Budget:
         self.require(work)
         self.spent += work
 
-    def metered(self, function: Callable[Arguments, Result], work: float) -> Callable[Arguments, Result]:
+    def metered(self, function: Callable[..., Real], work: float) -> Callable[..., Real]:
         """The function, charged at each call."""
 
-        def charged(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        def charged(*arguments: object) -> Real:
             self.spend(work)
-            return function(*arguments, **keywords)
+            return function(*arguments)
 
         return charged

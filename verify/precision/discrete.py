@@ -7,12 +7,12 @@ import gmpy2
 
 from derivations.problem import Event, Metric, Point, Problem, Ties
 from verify.precision.approximation import Approximation, approximation, beyond_range
-from verify.precision.arithmetic import Real, bits_for, others, real, working
+from verify.precision.arithmetic import added, bits_for, others, real, working
 from verify.precision.budget import Budget, slowdown
 from verify.precision.geometry import distance_key
 from verify.precision.integrals import SPARE_DIGITS
 from verify.precision.neighbourhood import Statistic, shell_panels
-from verify.precision.parts import atoms_of
+from verify.precision.parts import atoms_of, sites_of
 from verify.precision.quadrature import Panel, integrate
 from verify.precision.votes import drawn_loss
 
@@ -24,18 +24,18 @@ def over_atoms(problem: Problem, statistic: Statistic, metric: Metric, digits: i
     work = (statistic.work + 3) * slowdown(bits)
     budget.spend(len(atoms) ** 2 * (20 + 3 * problem.dimension))
     with working(bits):
-        rounded = {point: (real(point[0]), [real(mass) for mass in masses]) for point, masses in atoms.items()}
+        sites = dict(zip(atoms, sites_of(problem), strict=True))
         panels: list[Panel] = []
         for query in atoms:
             shells: dict[Fraction, list[Point]] = defaultdict(list)
             for point in atoms:
                 shells[distance_key(query, point, metric)].append(point)
-            score = budget.metered(statistic.score_at(*rounded[query]), work)
+            score = budget.metered(statistic.score_at(*sites[query]), work)
             inside, outside = [real(0)] * len(problem.classes), Fraction(1)
             for _, points in sorted(shells.items()):
-                rim = [rounded[point] for point in points]
+                rim = [sites[point] for point in points]
                 panels += shell_panels(statistic, score, inside, real(outside), rim)
-                inside = [sum(column) for column in zip(inside, *(masses for _, masses in rim), strict=True)]
+                inside = added(inside, *(site.masses for site in rim))
                 outside -= sum(mass for point in points for mass in atoms[point])
         budget.require(sum(2.5 * work * (panel.order or 0) for panel in panels))
         estimate = integrate(panels, target)
@@ -50,24 +50,16 @@ def separated_risk(problem: Problem, k: int, n: int, ties: Ties, event: Event, d
 
     The vote is lost when fewer than k/2 of the n samples are of the query's class, and tied when just k/2 are.
     """
-
-    def total() -> Real:
+    with working(bits_for(digits + SPARE_DIGITS) + n.bit_length()):
         priors = [real(category.prior) for category in problem.classes if category.parts]
-        result = real(0)
+        total = real(0)
         for index, (own, rest) in enumerate(zip(priors, others(priors), strict=True)):
             chances = [own * gmpy2.comb(n, j) * own**j * rest ** (n - j) for j in range(k // 2 + 1)]
             if k % 2 == 0:
                 tied = chances.pop()
-                result += tied if event == "tie" else tied * drawn_loss([real(index), real(1 - index)], ties)
+                total += tied if event == "tie" else tied * drawn_loss([real(index), real(1 - index)], ties)
             if event == "error":
-                result += sum(chances)
-        return result
-
-    bits = bits_for(digits) + n.bit_length()
-    with working(bits):
-        coarse = total()
-    with working(bits + 32):
-        fine = total()
-        if not fine:
+                total += sum(chances)
+        if not total:
             raise beyond_range()
-        return approximation(fine, abs(fine - coarse) + fine * gmpy2.exp10(-digits - SPARE_DIGITS))
+        return approximation(total, total * gmpy2.exp10(-digits - SPARE_DIGITS))

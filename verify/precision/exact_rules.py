@@ -11,9 +11,10 @@ from verify.precision.budget import MOST_WORK, SECOND, Budget, slowdown
 from verify.precision.integrals import to_digits
 from verify.precision.line import line_bits
 from verify.precision.neighbourhood import Statistic
+from verify.precision.parts import Site
 from verify.precision.pieces import pieces_of
 from verify.precision.quadrature import SAFETY, Panel, gauss
-from verify.precision.sweep import Query, Sweep
+from verify.precision.sweep import Sweep
 
 
 def by_exact_rules(problem: Problem, statistic: Statistic, digits: int) -> Approximation:
@@ -45,10 +46,10 @@ def _at_two_orders(problem: Problem, statistic: Statistic, digits: int, accuracy
     def total(order: int) -> Real:
         sweep = Sweep(problem, statistic, accuracy, math.inf, Budget())
 
-        def at(query: Query) -> Real:
+        def at(query: Site) -> Real:
             return sum(gauss(panel, order) for panel in sweep.panels(query, lambda _: order))
 
-        panels = [Panel(lambda x: at(Query(x, sweep.line.densities(x))), *span) for span in sweep.spans()]
+        panels = [Panel(lambda x: at(Site(x, sweep.line.densities(x))), *span) for span in sweep.spans()]
         return statistic.arrangements * (sum(gauss(panel, order) for panel in panels) + sum(map(at, sweep.atoms)))
 
     order, bits = exact_order(problem, statistic), line_bits(problem, accuracy)

@@ -18,6 +18,12 @@ class Family(ABC):
     """The width of the density's features."""
 
     breakpoints: tuple[Fraction, ...] = ()
+    singularities: tuple[Fraction, ...] = ()
+    """Where it behaves as a fractional power, low enough to slow Gauss-Legendre down."""
+
+    work = 2.5
+    table_work = 0.0
+    """What `below` costs once, on top of `work` at each point."""
 
     @abstractmethod
     def density(self, x: Real) -> Real: ...
@@ -87,55 +93,6 @@ class ExponentialDensity(Family):
 
     def below(self, x: Real) -> Real:
         return -self._weight * gmpy2.expm1(-x / self.scale) if x > 0 else 0
-
-
-class BetaDensity(Family):
-    breakpoints = (Fraction(0), Fraction(1))
-
-    def __init__(self, weight: Fraction, a: Fraction, b: Fraction, accuracy: int) -> None:
-        self._weight, self._a, self._b, self._accuracy = real(weight), real(a), real(b), accuracy
-        # The tails are no heavier than those of a normal with this deviation.
-        self.centre, self.scale = real(a / (a + b)), 1 / (2 * gmpy2.sqrt(real(a + b + 1)))
-        log_beta = gmpy2.lngamma(self._a) + gmpy2.lngamma(self._b) - gmpy2.lngamma(self._a + self._b)
-        self._log_factor = gmpy2.log(self._weight) - log_beta
-        # Only 1 - x needs the whole working precision, which a strong singularity makes very high.
-        self._narrow = gmpy2.context(precision=accuracy + 16 + math.ceil(a + b).bit_length())
-        self._series: dict[tuple[bool, int], list[Real]] = {}
-        self._last: tuple[Real, Real] = (None, None)
-
-    def density(self, x: Real) -> Real:
-        return self._powers(x) / (x * (1 - x)) if 0 < x < 1 else 0
-
-    def window(self, depth: float) -> tuple[Real, Real]:
-        reach = self.scale * math.sqrt(2 * depth)
-        return max(self.centre - reach, real(0)), min(self.centre + reach, real(1))
-
-    def below(self, x: Real) -> Real:
-        if not 0 < x < 1:
-            return self._weight if x > 0 else 0
-        mirrored = x > 0.5
-        near = 1 - x if mirrored else x
-        tail = self._powers(x) * horner(self._coefficients(mirrored, min(gmpy2.get_exp(near), -1)), near)
-        return self._weight - tail if mirrored else tail
-
-    def _powers(self, x: Real) -> Real:
-        """weight x^a (1-x)^b / B(a, b). The density and the mass are usually wanted at the same point."""
-        if x is not self._last[0]:
-            log, exp = self._narrow.log, self._narrow.exp
-            self._last = x, exp(self._log_factor + self._a * log(x) + self._b * log(1 - x))
-        return self._last[1]
-
-    def _coefficients(self, mirrored: bool, exponent: int) -> list[Real]:
-        """Those of Σ (a+b)_j / (a)_(j+1) x^j that matter for x up to 2^exponent."""
-        if (mirrored, exponent) not in self._series:
-            a = self._b if mirrored else self._a
-            terms, share = [1 / a], real(1)
-            while share > gmpy2.exp2(-self._accuracy):
-                ratio = (self._a + self._b + len(terms) - 1) / (a + len(terms))
-                terms.append(terms[-1] * ratio)
-                share *= ratio * gmpy2.exp2(exponent)
-            self._series[mirrored, exponent] = terms[::-1]
-        return self._series[mirrored, exponent]
 
 
 class NormalRadius(Family):

@@ -13,9 +13,9 @@ from verify.precision.budget import CALLBACK_WORK, Budget, slowdown
 from verify.precision.crossings import Densities, all_crossings, leading_crossings
 from verify.precision.integrals import integrate_with_noise, to_digits
 from verify.precision.line import Line, line_bits
-from verify.precision.parts import occupied_classes, prepared
+from verify.precision.parts import Site, occupied_classes, prepared
 from verify.precision.quadrature import Estimate, Panel, does_not_converge
-from verify.precision.reduction import Region, reduced
+from verify.precision.reduction import reduced
 from verify.precision.roots import Function, grid, sign_changes, split
 from verify.precision.votes import can_happen, check_vote, event_weight, vote_work
 
@@ -103,9 +103,9 @@ def _at(value: _OfPosteriors, x: Real | None, masses: Masses) -> tuple[Real, Rea
     return (total, value(x, [mass / total for mass in masses])) if total > 0 else (0, real(0))
 
 
-def _over_regions(regions: Sequence[Region], value: _OfPosteriors, digits: int) -> Estimate:
+def _over_regions(regions: Sequence[Site], value: _OfPosteriors, digits: int) -> Estimate:
     def terms() -> list[Real]:
-        return [math.prod(_at(value, region.position, region.masses)) for region in regions]
+        return [math.prod(_at(value, *region)) for region in regions]
 
     with working(precision() - 16):
         coarse = terms()
@@ -136,7 +136,7 @@ def _over_line(line: Line, quantity: _Quantity, digits: int, beside: Real, budge
 
     # Gauss-Legendre needs fewer nodes than tanh-sinh, but finding them pays only if each is put to much work.
     is_costly = line.work + quantity.work > digits / 2
-    order = 4 + digits // 3 if is_costly and quantity.is_analytic and not line.is_singular else None
+    order = 4 + digits // 3 if is_costly and quantity.is_analytic and not line.singularities else None
     panel_work = (3 if order else 7) * digits * (line.work + quantity.work) * unit
     depth = (digits + 8) * math.log(10)
     while depth < _DEEPEST_TAIL:

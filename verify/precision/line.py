@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from derivations.problem import Atom, Ball, Beta, Exponential, Normal, Piece, Problem
 from verify.precision.arithmetic import Real, log2, real
-from verify.precision.families import BetaDensity, ExponentialDensity, Family, NormalDensity
+from verify.precision.beta import BetaDensity
+from verify.precision.families import ExponentialDensity, Family, NormalDensity
 from verify.precision.parts import weighted
 from verify.precision.pieces import pieces_of
 
@@ -20,10 +21,8 @@ class Line:
         self.pieces, self._members = pieces_of(problem).rounded(), families
         self.families = [family for _, family in families]
         self.breakpoints = sorted({*self.pieces.breakpoints, *(b for f in self.families for b in f.breakpoints)})
-        self.is_singular = any(isinstance(family, BetaDensity) for family in self.families)
-        self.work = len(problem.classes) * (0.6 + 0.12 * self.pieces.degree) + len(families) * (
-            7 if self.is_singular else 2.5
-        )
+        self.singularities = {point for family in self.families for point in family.singularities}
+        self.work = len(problem.classes) * (0.6 + 0.12 * self.pieces.degree) + sum(f.work for f in self.families)
         """About what the densities or the masses at one point cost."""
 
     @classmethod

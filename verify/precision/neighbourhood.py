@@ -16,7 +16,7 @@ from itertools import pairwise
 
 import gmpy2
 
-from verify.precision.arithmetic import Masses, Real, real
+from verify.precision.arithmetic import Masses, Real, added, real
 from verify.precision.quadrature import Panel
 
 Rim = Sequence[tuple[Real, Masses]]
@@ -67,11 +67,11 @@ def shell_panels(statistic: Statistic, score: Score, inside: Masses, outside: Re
 
     `outside` is the mass that is not inside, the rim included. The factor of arrangements is left out.
     """
-    added = [sum(column) for column in zip(*(masses for _, masses in rim), strict=True)]
-    mass, further = sum(added), statistic.further
+    shell = added(*(masses for _, masses in rim))
+    mass, further = sum(shell), statistic.further
 
     def integrand(s: Real) -> Real:
-        masses = [before + s * new for before, new in zip(inside, added, strict=True)]
+        masses = [before + s * new for before, new in zip(inside, shell, strict=True)]
         return score(masses, rim) * (outside - s * mass) ** further
 
     exact_order = (statistic.n + 1) // 2

@@ -40,11 +40,11 @@ def _legendre(order: int, x: Real) -> tuple[Real, Real]:
 
 
 @lru_cache(maxsize=128)
-def tanh_sinh(level: int, bits: int) -> Nodes:
-    """The nodes of step 2^-level that the level before lacks. Level 1 is the first."""
+def tanh_sinh(level: int, bits: int, nearest: int) -> Nodes:
+    """The nodes of step 2^-level that the level before lacks, down to about 2^-nearest. Level 1 is the first."""
     nodes: list[tuple[Real, Real]] = []
-    with working(bits):
-        step, pi, least = gmpy2.exp2(-level), gmpy2.const_pi(), gmpy2.exp2(END_BITS - bits)
+    with working(bits + nearest.bit_length()):
+        step, pi, least = gmpy2.exp2(-level), gmpy2.const_pi(), gmpy2.exp2(END_BITS - nearest)
         index, stride = (0, 1) if level == 1 else (1, 2)
         while True:
             sinh, cosh = gmpy2.sinh_cosh(index * step)

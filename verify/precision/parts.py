@@ -3,13 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from derivations.errors import InputError
 from derivations.limits import CLASSES, DEGREE, DIGITS, DIMENSION, PIECES
 from derivations.problem import Atom, Category, Part, Piece, Point, Problem
+from verify.precision.arithmetic import Masses, Real, exact, real
 
 Kind = TypeVar("Kind", bound=Part)
+
+
+class Site(NamedTuple):
+    """A place on the line, or None off it, with each class's mass or density there."""
+
+    at: Real
+    masses: Masses
 
 
 def weighted(problem: Problem, kind: type[Kind]) -> Iterator[tuple[int, Fraction, Kind]]:
@@ -28,24 +36,22 @@ def atoms_of(problem: Problem) -> dict[Point, list[Fraction]]:
     return dict(atoms)
 
 
-def without_empty_parts(problem: Problem) -> Problem:
-    """The same problem, in which every part has mass. A class of prior 0 keeps its place and has no parts."""
-    classes = tuple(
-        Category(category.prior, tuple(part for part in category.parts if category.prior and part.mass))
-        for category in problem.classes
-    )
-    return Problem(problem.name, classes)
+def sites_of(problem: Problem) -> list[Site]:
+    """The atoms. They keep exact places, so that equal distances between them are seen to be equal."""
+    atoms = atoms_of(problem).items()
+    return [Site(exact(at[0]) if len(at) == 1 else None, [real(mass) for mass in masses]) for at, masses in atoms]
 
 
 def prepared(problem: Problem, digits: int) -> Problem:
-    """The problem without its empty parts, once the request is known to be within the limits."""
+    """The problem within the limits, and without empty parts. A class of prior 0 keeps its place and has none."""
     check_digits(digits)
     CLASSES.enforce(len(problem.classes))
     DIMENSION.enforce(problem.dimension)
     pieces = [piece for _, _, piece in weighted(problem, Piece)]
     PIECES.enforce(len(pieces))
     DEGREE.enforce(max((len(piece.coefficients) - 1 for piece in pieces), default=0))
-    return without_empty_parts(problem)
+    classes = (Category(c.prior, tuple(part for part in c.parts if c.prior and part.mass)) for c in problem.classes)
+    return Problem(problem.name, tuple(classes))
 
 
 def check_digits(digits: int) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import gmpy2
 
 from derivations.errors import OutOfReach
-from verify.precision.arithmetic import Real, precision
+from verify.precision.arithmetic import Real, bits_for, precision
 from verify.precision.nodes import END_BITS, Nodes, gauss_legendre, tanh_sinh
 
 SAFETY = 10
@@ -92,7 +92,7 @@ class _Climb:
 
 
 def _gauss_sums(panel: Panel, first: int, digits: int) -> Iterator[tuple[Real, Real]]:
-    order, last = 2, max(2 * digits + 20, 2 * first)
+    order, last = 2, max(3 * digits + 30, 2 * first)
     while order <= last:
         if order >= first:
             yield _apply(panel, gauss_legendre(order, precision()))
@@ -101,8 +101,9 @@ def _gauss_sums(panel: Panel, first: int, digits: int) -> Iterator[tuple[Real, R
 
 def _tanh_sinh_sums(panel: Panel, digits: int) -> Iterator[tuple[Real, Real]]:
     value = size = 0
+    bits = min(precision(), 2 * bits_for(digits))
     for level in range(1, max(digits, 16).bit_length() + 2):
-        new_value, new_size = _apply(panel, tanh_sinh(level, precision()), _least_offset(panel))
+        new_value, new_size = _apply(panel, tanh_sinh(level, bits, precision()), _least_offset(panel))
         value, size = value / 2 + new_value, size / 2 + new_size
         if level > 1:
             yield value, size

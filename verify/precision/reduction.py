@@ -1,7 +1,6 @@
 """A problem in any dimension as a line and a list of regions, with the same law of the posteriors."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
@@ -9,29 +8,19 @@ import gmpy2
 
 from derivations.errors import OutOfReach
 from derivations.problem import Ball, Normal, Problem
-from verify.precision.arithmetic import Masses, Real, precision, real
+from verify.precision.arithmetic import Real, added, precision, real
+from verify.precision.beta import BetaTail
 from verify.precision.budget import SIMULATE
-from verify.precision.families import BallRadius, BetaDensity, Family, NormalDensity, NormalRadius
+from verify.precision.families import BallRadius, Family, NormalDensity, NormalRadius
 from verify.precision.geometry import squared_distance
 from verify.precision.line import Line
-from verify.precision.parts import atoms_of, weighted
+from verify.precision.parts import Site, sites_of, weighted
 
 
-@dataclass(frozen=True)
-class Region:
-    """A set on which the posteriors are constant."""
-
-    position: Real | None
-    masses: Masses
-
-
-def reduced(problem: Problem, accuracy: int) -> tuple[Line, list[Region]]:
-    is_flat = problem.dimension == 1
-    regions = [
-        Region(real(point[0]) if is_flat else None, [real(mass) for mass in masses])
-        for point, masses in atoms_of(problem).items()
-    ]
-    if is_flat:
+def reduced(problem: Problem, accuracy: int) -> tuple[Line, list[Site]]:
+    """The line, and the atoms or parts of balls on which the posteriors are constant."""
+    regions = sites_of(problem)
+    if problem.dimension == 1:
         return Line.of(problem, accuracy), regions
     if not any(weighted(problem, Normal)):
         return Line(problem, []), regions + _regions_of_balls(problem)
@@ -70,7 +59,7 @@ def _along_direction(problem: Problem, accuracy: int) -> list[tuple[int, Family]
     return families
 
 
-def _regions_of_balls(problem: Problem) -> list[Region]:
+def _regions_of_balls(problem: Problem) -> list[Site]:
     """Balls may be disjoint or nested. Two may also cross, if neither meets a third."""
     dimension = problem.dimension
     # Volumes are in units of the unit ball's.
@@ -78,7 +67,9 @@ def _regions_of_balls(problem: Problem) -> list[Region]:
     for index, prior, part in weighted(problem, Ball):
         densities[Ball(part.centre, part.radius)][index] += prior * part.mass / part.radius**dimension
     balls = sorted(densities, key=lambda ball: ball.radius, reverse=True)
-    meeting = [pair for pair in combinations(balls, 2) if _closer_than(*pair, pair[0].radius + pair[1].radius)]
+    meeting = [
+        (big, small) for big, small in combinations(balls, 2) if _apart(big, small) < (big.radius + small.radius) ** 2
+    ]
     crossing = [(big, small) for big, small in meeting if _apart(big, small) > (big.radius - small.radius) ** 2]
     if any(sum(ball in pair for pair in meeting) > 1 for pair in crossing for ball in pair):
         raise OutOfReach(f"balls that cross can be integrated only when neither meets a third. {SIMULATE}")
@@ -86,26 +77,18 @@ def _regions_of_balls(problem: Problem) -> list[Region]:
     volumes = {ball: ball.radius**dimension for ball in balls}
     for small, big in sorted(parents.items(), key=lambda pair: pair[0].radius, reverse=True):
         volumes[big] -= small.radius**dimension
-        densities[small] = _added(densities[small], densities[big])
+        densities[small] = added(densities[small], densities[big])
     remaining, cells = {ball: real(volume) for ball, volume in volumes.items()}, []
     for big, small in crossing:
         lens = _cap(big, small) + _cap(small, big)
         remaining[big], remaining[small] = remaining[big] - lens, remaining[small] - lens
-        cells.append((lens, _added(densities[big], densities[small])))
+        cells.append((lens, added(densities[big], densities[small])))
     cells += [(remaining[ball], densities[ball]) for ball in balls]
-    return [Region(None, [volume * real(density) for density in levels]) for volume, levels in cells]
+    return [Site(None, [volume * real(density) for density in levels]) for volume, levels in cells]
 
 
 def _apart(one: Ball, other: Ball) -> Fraction:
     return squared_distance(one.centre, other.centre)
-
-
-def _closer_than(one: Ball, other: Ball, distance: Fraction) -> bool:
-    return _apart(one, other) < distance**2
-
-
-def _added(one: list[Fraction], other: list[Fraction]) -> list[Fraction]:
-    return [left + right for left, right in zip(one, other, strict=True)]
 
 
 def _cap(ball: Ball, other: Ball) -> Real:
@@ -116,5 +99,5 @@ def _cap(ball: Ball, other: Ball) -> Real:
     cosine = gmpy2.sqrt(real(squared_cosine))
     # A coordinate of a uniform point, scaled to [0, 1], has a symmetric beta law.
     shape = Fraction(dimension + 1, 2)
-    smaller = BetaDensity(Fraction(1), shape, shape, precision()).below(real(1 - squared_cosine) / (2 + 2 * cosine))
+    smaller = BetaTail(shape, shape, precision()).summed(real(1 - squared_cosine) / (2 + 2 * cosine))
     return real(ball.radius**dimension) * (smaller if plane > 0 else 1 - smaller)

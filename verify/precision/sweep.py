@@ -6,26 +6,21 @@ has a kink wherever x meets one, or is midway between two.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations_with_replacement, pairwise
 
+import gmpy2
+
 from derivations.problem import Problem
-from verify.precision.arithmetic import Masses, Real, exact, precision, real
+from verify.precision.arithmetic import Masses, Real, added, exact, precision, real
 from verify.precision.budget import Budget, slowdown
 from verify.precision.line import Line
 from verify.precision.neighbourhood import Score, Statistic, shell_panels
-from verify.precision.parts import atoms_of
+from verify.precision.parts import Site, sites_of
 from verify.precision.quadrature import Panel
 from verify.precision.roots import split
 
 _GRADING = 8
-
-
-@dataclass(frozen=True)
-class Query:
-    at: Real
-    masses: Masses
 
 
 class Sweep:
@@ -33,9 +28,11 @@ class Sweep:
 
     def __init__(self, problem: Problem, statistic: Statistic, accuracy: int, depth: float, budget: Budget) -> None:
         self.line, self._statistic, self._depth, self._budget = Line.of(problem, accuracy), statistic, depth, budget
-        # Atoms keep exact places, so that equal distances between them are seen to be equal.
-        self.atoms = [Query(exact(at[0]), [real(mass) for mass in masses]) for at, masses in atoms_of(problem).items()]
+        budget.spend(sum(family.table_work for family in self.line.families))
+        self.atoms = sites_of(problem)
         self._marks = sorted({*map(exact, self.line.breakpoints), *(atom.at for atom in self.atoms)})
+        self._poles = [real(point) for point in self.line.singularities]
+        self._outer_poles = {(pole + mark) / 2 for pole in self._poles for mark in self._marks}
         self._windows = [family.window(depth) for family in self.line.families]
         ends = [*self._marks, *(end for window in self._windows for end in window)]
         self._low, self._high = min(ends), max(ends)
@@ -63,14 +60,18 @@ class Sweep:
             cuts += [centre + step for step in _graded(layer, after - centre)]
         return [part for span in self.line.spans(self._depth, anchors) for part in split(*span, cuts)]
 
-    def panels(self, query: Query, order: Callable[[float], int | None]) -> Iterator[Panel]:
+    def is_rough(self, low: Real, high: Real) -> bool:
+        """Whether the integral over t is singular on or near this interval of x."""
+        return _is_near(self._outer_poles, low, high, (high - low) / 10)
+
+    def panels(self, query: Site, order: Callable[[float], int]) -> Iterator[Panel]:
         """The integral over t, but for the factor of arrangements. `order` is given a panel's share of the range."""
         x = real(query.at)
         score = self._budget.metered(self._statistic.score_at(x, query.masses), self.work)
         self._budget.spend((len(self._marks) + 4) * self.work)
-        rims: dict[Real, list[tuple[Real, Masses]]] = defaultdict(list)
+        rims: dict[Real, list[Site]] = defaultdict(list)
         for atom in self.atoms:
-            rims[real(abs(query.at - atom.at))].append((real(atom.at), atom.masses))
+            rims[real(abs(query.at - atom.at))].append(atom)
         reach = self._reach(x, real(0))
         edges = sorted({real(0), reach, *(real(abs(query.at - mark)) for mark in self._marks)})
         enclosed: Masses = [0] * len(query.masses)
@@ -78,31 +79,37 @@ class Sweep:
             if low > reach * (1 + 1e-9) or sum(enclosed) >= self._fullest:
                 return
             if low in rims:
-                inside = [a + b for a, b in zip(enclosed, self.line.between(x - low, x + low), strict=True)]
+                inside = added(enclosed, self.line.between(x - low, x + low))
                 yield from shell_panels(self._statistic, score, inside, 1 - sum(inside), rims[low])
-                enclosed = [sum(column) for column in zip(enclosed, *(m for _, m in rims[low]), strict=True)]
+                enclosed = added(enclosed, *(atom.masses for atom in rims[low]))
             middle = (low + high) / 2
             if low < high <= reach and (self.line.covers(x - middle) or self.line.covers(x + middle)):
                 integrand = self._integrand(x, score, enclosed)
-                for start, stop in split(low, high, self._narrow_peaks(x, high - low)):
-                    yield Panel(integrand, start, stop, order(float((stop - start) / reach)))
+                peaks = self._narrow_peaks(x, high - low)
+                for start, stop in split(low, high, [radius for peak in peaks for radius in peak]):
+                    if not _is_near([abs(x - pole) for pole in self._poles], start, stop, (stop - start) / 4):
+                        is_peak = any(min(peak) < (start + stop) / 2 < max(peak) for peak in peaks)
+                        yield Panel(integrand, start, stop, order(1 if is_peak else float((stop - start) / reach)))
+                    elif 0 < 1000 * start < stop:
+                        yield _logarithmic(integrand, start, stop)
+                    else:
+                        yield Panel(integrand, start, stop)
 
     def _integrand(self, x: Real, score: Score, enclosed: Masses) -> Callable[[Real], Real]:
         line, further, has_atoms = self.line, self._statistic.further, any(enclosed)
 
         def integrand(t: Real) -> Real:
             left, right = x - t, x + t
-            inside = line.between(left, right)
-            if has_atoms:
-                inside = [a + b for a, b in zip(inside, enclosed, strict=True)]
+            inside = added(line.between(left, right), enclosed) if has_atoms else line.between(left, right)
             rim = (left, line.densities(left)), (right, line.densities(right))
             return score(inside, rim) * (1 - sum(inside)) ** further
 
         return integrand
 
-    def _narrow_peaks(self, x: Real, width: Real) -> list[Real]:
-        """The radii at which the ball enters and leaves densities that nodes over this width could miss."""
-        return [abs(x - end) for low, high in self._windows if 1.5 * (high - low) < width for end in (low, high)]
+    def _narrow_peaks(self, x: Real, width: Real) -> list[list[Real]]:
+        """The radii at which the ball enters, halves and leaves densities that nodes over this width could miss."""
+        narrow = [(low, high) for low, high in self._windows if 1.5 * (high - low) < width]
+        return [[abs(x - low), abs(x - (low + high) / 2), abs(x - high)] for low, high in narrow]
 
     def _reach(self, x: Real, start: Real) -> Real:
         """A radius above `start` at which the ball is just too full to matter, or else holds everything."""
@@ -121,6 +128,20 @@ class Sweep:
             else:
                 high, mass = middle, at_middle
         return high
+
+
+def _is_near(points: Iterable[Real], low: Real, high: Real, margin: Real) -> bool:
+    return any(low - margin < point < high + margin for point in points)
+
+
+def _logarithmic(integrand: Callable[[Real], Real], low: Real, high: Real) -> Panel:
+    """The integral in log t. A query that is very near a singularity sees it at every scale."""
+
+    def stretched(s: Real) -> Real:
+        t = gmpy2.exp(s)
+        return integrand(t) * t
+
+    return Panel(stretched, gmpy2.log(low), gmpy2.log(high))
 
 
 def _graded(first: Real, room: Real) -> Iterator[Real]:
