@@ -6,12 +6,16 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from derivations.errors import OutOfReach
 from derivations.problem import Atom, Ball, Beta, Exponential, Normal, Piece, Problem
 from verify.precision.arithmetic import Real, log2, real
 from verify.precision.beta import BetaDensity
+from verify.precision.budget import SIMULATE
 from verify.precision.families import ExponentialDensity, Family, NormalDensity
 from verify.precision.parts import weighted
 from verify.precision.pieces import pieces_of
+
+_MOST_BITS = 50_000
 
 
 class Line:
@@ -104,6 +108,8 @@ def line_bits(problem: Problem, accuracy: int) -> int:
                 points.add(Fraction(1))
                 widths.add(1 / (1 + a + b))
                 exponent = min(exponent, a, b)
+    if accuracy > exponent * _MOST_BITS:
+        raise OutOfReach(f"a beta density with the parameter {exponent} is too singular for so many digits. {SIMULATE}")
     widths |= {right - left for left, right in pairwise(sorted(points))}
     spread = log2(max(map(abs, points | widths)) / min(widths)) if widths else 0
     return 16 * math.ceil((accuracy / exponent + max(spread - 8, 0) + 2 * max(pieces_of(problem).degree - 4, 0)) / 16)
