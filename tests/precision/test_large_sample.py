@@ -92,6 +92,18 @@ def test_a_value_at_two_precisions():
     assert_covers(large_sample_risk(case, 3, 30), large_sample_risk(case, 3, 60).value, 30)
 
 
+@pytest.mark.parametrize(
+    ("case", "k", "digits"),
+    [
+        (problem(normal("3/2", "1/30"), normal(-1, 40)), 1, 2),
+        (problem(normal(-1, 2), [exponential("1/1000", "1/2"), normal(-2, 1, "1/2")], priors=["0.01", "0.99"]), 3, 10),
+        (problem(piece(0, 1, 1), piece(0, 1, 0, 2), priors=["1e-9", "0.999999999"]), 31, 12),
+    ],
+)
+def test_a_thin_layer_at_the_end_of_a_wide_panel_is_seen(case, k, digits):
+    assert_covers(large_sample_risk(case, k, digits), large_sample_risk(case, k, 40).value, digits)
+
+
 def test_more_than_a_hundred_digits():
     assert_covers(bayes_risk(GAUSSIANS, 110), Phi(-1), 110)
 

@@ -33,8 +33,6 @@ class _Quantity:
     work: float
     crossings: Callable[[Densities, Sequence[Real]], list[Real]] = leading_crossings
     kinks: Sequence[_OfPosteriors] = ()
-    is_analytic: bool = True
-    """Whether it is as smooth as the densities are, even where a posterior is 0."""
 
 
 def bayes_risk(problem: Problem, digits: int) -> Approximation:
@@ -77,7 +75,7 @@ def expectation(
 
     work = CALLBACK_WORK + 2 * len(problem.classes)
     signs = [on_reals(kink) for kink in kinks or ()]
-    return _mean(problem, _Quantity(on_reals(function), work, all_crossings, signs, is_analytic=False), digits)
+    return _mean(problem, _Quantity(on_reals(function), work, all_crossings, signs), digits)
 
 
 def _mean(problem: Problem, quantity: _Quantity, digits: int) -> Approximation:
@@ -134,15 +132,13 @@ def _over_line(line: Line, quantity: _Quantity, digits: int, beside: Real, budge
         kinks = [x for kink in quantity.kinks for x in sign_changes(as_function(kink), points)]
         return kinks + quantity.crossings(densities, points)
 
-    # Gauss-Legendre needs fewer nodes than tanh-sinh, but finding them pays only if each is put to much work.
-    is_costly = line.work + quantity.work > digits / 2
-    order = 4 + digits // 3 if is_costly and quantity.is_analytic and not line.singularities else None
-    panel_work = (3 if order else 7) * digits * (line.work + quantity.work) * unit
+    panel_work = 7 * digits * (line.work + quantity.work) * unit
     depth = (digits + 8) * math.log(10)
     while depth < _DEEPEST_TAIL:
         spans = line.spans(depth)
         budget.require(len(spans) * panel_work)
-        panels = [Panel(integrand, *part, order) for span in spans for part in split(*span, cuts(*span))]
+        # Tanh-sinh sees a layer of any width beside a crossing, which Gauss-Legendre nodes could all miss.
+        panels = [Panel(integrand, *part) for span in spans for part in split(*span, cuts(*span))]
         budget.require(len(panels) * panel_work)
         estimate = integrate_with_noise(panels, digits)
         widest = line.spans(2 * depth)

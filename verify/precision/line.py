@@ -1,7 +1,7 @@
 """The continuous part of a problem, as densities on a line."""
 
 import math
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -70,7 +70,7 @@ class Line:
 
 
 def _add_landmarks(edges: list[Real], family: Family, depth: float) -> None:
-    """Cut at the centre and at growing distances from it, unless a cut is near already."""
+    """Cut at the centre and at growing distances from it, unless a cut is near already and the panel is short."""
     low, high = family.window(depth)
     marks = [(family.centre, 2 * family.scale)]
     distance = 4 * family.scale
@@ -82,8 +82,10 @@ def _add_landmarks(edges: list[Real], family: Family, depth: float) -> None:
         distance *= 3
     for mark, room in [*marks, (low, (high - low) / 4), (high, (high - low) / 4)]:
         place = bisect_left(edges, mark)
-        if 0 < place < len(edges) and min(mark - edges[place - 1], edges[place] - mark) > room:
-            insort(edges, mark)
+        if 0 < place < len(edges):
+            nearer, further = sorted((mark - edges[place - 1], edges[place] - mark))
+            if nearer > room or (nearer > room / 1000 and further > 4 * room):
+                edges.insert(place, mark)
 
 
 def line_bits(problem: Problem, accuracy: int) -> int:
