@@ -53,10 +53,8 @@ class Numbers(Meaning):
         return value
 
     def _forget_balls(self) -> None:
-        self.known = {key: value for key, value in self.known.items() if isinstance(value, fmpq)}
-        for _, atom in self.atoms:
-            assert isinstance(atom, Numbers)
-            atom._forget_balls()
+        for query in self, *(atom for _, atom in self.atoms):
+            query.known = {key: value for key, value in query.known.items() if isinstance(value, fmpq)}
 
     def _refinements(self, expression: Expr, bits: int) -> Iterator[Any]:
         while bits <= _MOST_BITS:

@@ -25,8 +25,7 @@ from derivations.line import Near, spans
 
 def _value_at(numerator: fmpq_poly, denominator: fmpq_poly, point: Real) -> Expr:
     """The value of a quotient at an algebraic point, as a polynomial of least degree in that point."""
-    reduced = numerator * _inverse(denominator, point.polynomial) % point.polynomial
-    return written_out(reduced, exactly(point)).expand()
+    return written_out(point.reduced(numerator, denominator), exactly(point)).expand()
 
 
 def _inverse(value: fmpq_poly, modulus: fmpq_poly) -> fmpq_poly:

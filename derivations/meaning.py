@@ -20,7 +20,7 @@ class Meaning(Evaluator):
     """Adds the quantities to an evaluator. Outside an expectation, the query is the first atom."""
 
     posteriors: Sequence[Any] = ()
-    atoms: Sequence[tuple[Any, Evaluator]] = ()
+    atoms: Sequence[tuple[Any, Self]] = ()
     ties: Ties = "random"
 
     def at(self, posteriors: Sequence[Any], ties: Ties) -> Self:
@@ -31,9 +31,10 @@ class Meaning(Evaluator):
 
     def over(self, atoms: Sequence[tuple[Any, Sequence[Any]]], ties: Ties) -> Self:
         """An evaluator for the distribution with these weights and posteriors."""
-        whole = self.at(atoms[0][1], ties)
-        whole.atoms = [(weight, self.at(posteriors, ties)) for weight, posteriors in atoms]
-        return whole
+        queries = [(weight, self.at(posteriors, ties)) for weight, posteriors in atoms]
+        for _, query in queries:
+            query.atoms = queries
+        return queries[0][1]
 
     def special(self, expression: Expr) -> Any:
         if isinstance(expression, q.Rho | q.Majorant) and expression.args[0].is_Integer:

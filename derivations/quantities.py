@@ -1,19 +1,23 @@
 """The quantities of the theory, as SymPy objects that formulas are built from."""
 
-from sympy import Basic, Expr, Symbol
+from typing import Any
+
+from sympy import Basic, Expr, Function, Symbol
 
 from derivations.algebra.functions import Inert
 
-n = Symbol("n", real=True)
-k = Symbol("k", real=True)
-M = Symbol("M", real=True)
-j = Symbol("j", real=True)
+n = Symbol("n")
+k = Symbol("k")
+M = Symbol("M")
+j = Symbol("j")
 """Counts the steps that the dots of a chain leave out."""
-r = Symbol("r", real=True)
+r = Symbol("r")
 """Ranges over [0, 1/2]."""
-x = Symbol("x", real=True)
-neighbour = Symbol("x'", real=True)
-INTEGERS = (n, k, M, j)
+x = Symbol("x")
+neighbour = Symbol("x'")
+LEAST = {n: 1, k: 1, M: 2, j: 0}
+"""The integer variables, and where each starts."""
+INTEGERS = tuple(LEAST)
 
 
 class Quantity(Inert):
@@ -52,12 +56,19 @@ class Mean(Overall):
     """The expectation over the query."""
 
 
+class PairMean(Overall):
+    """PairMean(f, n): the expectation over the query and the nearest of n samples."""
+
+
 class Variance(Overall):
     pass
 
 
 class LocalBayesRisk(Local):
     nargs = 0
+
+    def standard(self, *args: Any) -> Expr:
+        return Symbol("r_star")
 
 
 class LocalRisk(Local):
@@ -71,9 +82,15 @@ class LocalTie(Local):
 class Posterior(Local):
     """Posterior(i), for classes numbered from 1."""
 
+    def standard(self, *args: Any) -> Expr:
+        return Symbol(f"eta_{args[0]}") if args[0].is_Integer else Function("eta")(*args)
+
 
 class PowerSum(Local):
     """PowerSum(d): the sum of the posteriors' d-th powers."""
+
+    def standard(self, *args: Any) -> Expr:
+        return Symbol(f"p_{args[0]}")
 
 
 class NeighbourPosterior(Local):
@@ -94,6 +111,9 @@ class Majorant(Inert):
 
 BAYES = BayesRisk()
 LOCAL_BAYES = LocalBayesRisk()
+AVERAGE_OF: dict[type[Overall], type[Local]] = {BayesRisk: LocalBayesRisk, Risk: LocalRisk, Tie: LocalTie}
+VOTES = (Risk, Tie, LocalRisk, LocalTie, SampleRisk, SampleTie)
+"""The quantities whose first argument is the number of neighbours."""
 
 
 def is_local(expression: Basic) -> bool:
@@ -107,5 +127,5 @@ def as_mean(quantity: Overall) -> Expr | None:
     """A large-sample quantity by its definition as an average over the query."""
     if isinstance(quantity, Variance):
         return Mean(quantity.args[0] ** 2) - Mean(quantity.args[0]) ** 2
-    local = {BayesRisk: LocalBayesRisk, Risk: LocalRisk, Tie: LocalTie}.get(type(quantity))
+    local = AVERAGE_OF.get(type(quantity))
     return local and Mean(local(*quantity.args))

@@ -12,7 +12,7 @@ For k ≥ 3 it is convex and then concave, so the majorant is its tangent from t
 
 from functools import cache
 
-from flint import fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_poly
 from sympy import Expr, Integer, Rational
 
 from derivations import limits
@@ -45,9 +45,9 @@ def two_more_votes(m: Expr, r: Expr) -> Expr:
 
     Two more votes matter only when they agree and overturn a majority of m to m - 1.
     """
-    narrow_majority = Choose(2 * m - 1, m) * (r * (1 - r)) ** (m - 1)
-    overturned = r * (1 - r) ** 2 - (1 - r) * r**2
-    return narrow_majority * ((1 - 2 * r) * overturned).factor()
+    narrow_majority = Choose(2 * m - 1, m) * r ** (m - 1) * (1 - r) ** (m - 1)
+    overturned = r * (1 - r) * ((1 - r) - r)
+    return (narrow_majority * (1 - 2 * r) * overturned).powsimp()
 
 
 @cache
@@ -67,14 +67,9 @@ def tangent_point(k: int) -> Expr:
 @cache
 def sharp_constant(k: int) -> Expr:
     """The supremum of R_k/R* over two-class problems, which is the slope of the tangent."""
-    point, chord = tangent(k), rho(k) // X
-    degree = point.polynomial.degree()
-    if degree > _MOST_DEGREE_FOR_A_MINIMAL_POLYNOMIAL:
+    if tangent(k).polynomial.degree() > _MOST_DEGREE_FOR_A_MINIMAL_POLYNOMIAL:
         return Rho(k, tangent_point(k)) / tangent_point(k)
-    rows = [(chord * X**i) % point.polynomial for i in range(degree)]
-    conjugates = fmpq_mat([[row[i] for i in range(degree)] for row in rows]).charpoly()
-    roots = real_roots(conjugates)
-    return exactly(next(s for s in roots if point.sign_of(chord - s.low) >= 0 >= point.sign_of(chord - s.high)))
+    return exactly(tangent(k).image(rho(k) // X))
 
 
 def majorant(k: int, r: Expr) -> Expr:

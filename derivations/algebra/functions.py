@@ -25,7 +25,6 @@ class Bound(Symbol):  # type: ignore[misc]
 class Inert(Function):  # type: ignore[misc]
     is_number = False
     is_commutative = True
-    is_real = True
 
     def standard(self, *args: Any) -> Expr:
         """The same thing in plain SymPy, given its arguments in plain SymPy."""
@@ -221,7 +220,7 @@ def rewritten(node: Basic, rule: Callable[[Any], Any]) -> Any:
 
 
 def substituted(node: Basic, values: dict[Any, Any]) -> Any:
-    return rewritten(node, {key: sympy.sympify(value, strict=True) for key, value in values.items()}.get)
+    return rewritten(node, {key: Integer(v) if isinstance(v, int) else v for key, v in values.items()}.get)
 
 
 def standard(expression: Basic) -> Any:

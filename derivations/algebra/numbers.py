@@ -42,6 +42,11 @@ def written_out(polynomial: fmpq_poly, variable: Expr) -> Expr:
     return Add(*(symbolic(c) * variable**j for j, c in enumerate(polynomial.coeffs()) if c))
 
 
+def multiplied_out(expression: Expr) -> Expr:
+    """Only products and whole powers of sums are expanded: the other rules of `expand` depend on signs."""
+    return expression.expand(power_base=False, power_exp=False, log=False)
+
+
 def factored(numerator: fmpq_poly, denominator: fmpq_poly, variable: Expr) -> Expr:
     """A quotient of polynomials as a rational number times powers of irreducible integer polynomials."""
     if numerator.is_zero():
@@ -50,7 +55,11 @@ def factored(numerator: fmpq_poly, denominator: fmpq_poly, variable: Expr) -> Ex
     for polynomial, side in (numerator, 1), (denominator, -1):
         content, irreducibles = polynomial.numer().factor()
         scale *= fmpq(content, polynomial.denom()) ** side
-        factors += [written_out(fmpq_poly(p), variable) ** (side * times) for p, times in irreducibles]
+        for p, times in irreducibles:
+            # A small variable is written after a positive constant, as in 1 - 2r.
+            way = -1 if p[0] < 0 and not (variable.is_Symbol and variable.name in "nkM") else 1
+            scale *= way**times
+            factors.append(written_out(fmpq_poly(p * way), variable) ** (side * times))
     if len(factors) == 1 and factors[0].is_Add and scale != 1:
         return Mul(symbolic(scale), factors[0], evaluate=False)
     return Mul(symbolic(scale), *factors)

@@ -1,35 +1,39 @@
-"""Rational functions of one variable, in lowest terms."""
+"""Rational functions in lowest terms: of one variable, or of those of a multivariate ring."""
 
 from typing import Any
 
-from flint import fmpq_poly
+from flint import fmpq_mpoly, fmpq_poly
 from sympy import Expr
 
 from derivations.algebra.numbers import X, factored
-
-_ONE = fmpq_poly([1])
 
 
 class Ratio:
     __slots__ = ("denominator", "numerator")
 
-    def __init__(self, numerator: Any, denominator: fmpq_poly = _ONE) -> None:
-        numerator = fmpq_poly(numerator)
-        if not denominator.is_one():
+    def __init__(self, numerator: Any, denominator: Any = None) -> None:
+        if not isinstance(numerator, fmpq_poly | fmpq_mpoly):
+            numerator = fmpq_poly(numerator)
+        if denominator is None:
+            denominator = numerator**0
+        elif not denominator.is_one():
             common = numerator.gcd(denominator) * denominator.leading_coefficient()
             numerator, denominator = numerator // common, denominator // common
         self.numerator: fmpq_poly = numerator
         self.denominator: fmpq_poly = denominator
 
+    def _alike(self, value: Any) -> "Ratio":
+        return value if isinstance(value, Ratio) else Ratio(self.denominator * 0 + value)
+
     def __add__(self, other: Any) -> "Ratio":
-        other = _ratio(other)
+        other = self._alike(other)
         if self.denominator == other.denominator:
             return Ratio(self.numerator + other.numerator, self.denominator)
         numerator = self.numerator * other.denominator + other.numerator * self.denominator
         return Ratio(numerator, self.denominator * other.denominator)
 
     def __mul__(self, other: Any) -> "Ratio":
-        other = _ratio(other)
+        other = self._alike(other)
         return Ratio(self.numerator * other.numerator, self.denominator * other.denominator)
 
     __radd__ = __add__
@@ -39,10 +43,10 @@ class Ratio:
         return self + other * -1
 
     def __rsub__(self, other: Any) -> "Ratio":
-        return self * -1 + _ratio(other)
+        return self * -1 + other
 
     def __truediv__(self, other: Any) -> "Ratio":
-        return self * _ratio(other) ** -1
+        return self * self._alike(other) ** -1
 
     def __pow__(self, exponent: int) -> "Ratio":
         if exponent >= 0:
@@ -60,10 +64,6 @@ class Ratio:
 
     def factored(self, variable: Expr) -> Expr:
         return factored(self.numerator, self.denominator, variable)
-
-
-def _ratio(value: Any) -> Ratio:
-    return value if isinstance(value, Ratio) else Ratio(value)
 
 
 VARIABLE = Ratio(X)

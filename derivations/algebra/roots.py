@@ -7,7 +7,7 @@ count them when the bound is 0 or 1. Bisection reaches that state for any polyno
 from functools import cmp_to_key, lru_cache
 from itertools import pairwise
 
-from flint import fmpq, fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 
 from derivations.algebra.numbers import X, sign_of, simplest_between
 
@@ -70,6 +70,17 @@ class Real:
             self._tighten()
             other._tighten()
         return sign_of(self.low - other.low)
+
+    def image(self, numerator: fmpq_poly, denominator: fmpq_poly = X**0) -> "Real":
+        """The quotient's value here. It is an eigenvalue of multiplication by the quotient, modulo the polynomial."""
+        value, degree = self.reduced(numerator, denominator), self.polynomial.degree()
+        rows = [(value * X**i) % self.polynomial for i in range(degree)]
+        conjugates = real_roots(fmpq_mat([[row[i] for i in range(degree)] for row in rows]).charpoly())
+        return next(s for s in conjugates if self.sign_of(value - s.low) >= 0 >= self.sign_of(value - s.high))
+
+    def reduced(self, numerator: fmpq_poly, denominator: fmpq_poly) -> fmpq_poly:
+        """The polynomial of least degree that has the quotient's value here."""
+        return numerator * denominator.xgcd(self.polynomial)[1] % self.polynomial
 
     def floor(self) -> int:
         while self.low.floor() != self.high.floor():

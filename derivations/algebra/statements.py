@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from sympy import Basic, Expr, sympify
+from sympy import Basic, Expr, Integer
 
 
 class Statement(Basic):  # type: ignore[misc]
     def __new__(cls, *parts: Any) -> Any:
-        return super().__new__(cls, *(sympify(part, strict=True) for part in parts))
+        return super().__new__(cls, *(Integer(part) if isinstance(part, int) else part for part in parts))
 
     def holds(self, sign: Callable[[Expr], int]) -> bool:
         """Truth, given the sign of any expression. Parts are asked from left to right, and only if needed."""

@@ -25,3 +25,9 @@ def decimal(constant: Expr, digits: int) -> str:
         if (low := _rounded(middle - radius, certain)) == _rounded(middle + radius, certain):
             return f"{low:f}" if -7 < low.adjusted() < certain else f"{low:e}"
     return "0"
+
+
+def scientific(text: str) -> str:
+    """A decimal in LaTeX."""
+    mantissa, _, exponent = text.partition("e")
+    return f"{mantissa} \\times 10^{{{int(exponent)}}}" if exponent else mantissa

@@ -108,7 +108,10 @@ class Translator:
 
     def _number(self, tree: Any) -> Expr:
         limits.NUMBER_DIGITS.enforce(abs(int(tree.children[0].lower().partition("e")[2] or 0)))
-        return symbolic(Fraction(str(tree.children[0])))
+        value = symbolic(Fraction(text := str(tree.children[0])))
+        if re.fullmatch(r"\d+\.\d+", text) and not value.is_Integer:
+            self.symbols[value] = text
+        return value
 
     def _name(self, tree: Any) -> Expr:
         token = tree.children[0].value
@@ -216,6 +219,10 @@ class Translator:
         if name == r"\log":
             self.require(s.Greater(arguments[0], 0), "the logarithm of a number that is not positive", tree)
             return sympy.log(arguments[0])
+        if name in ("Mean", "Variance") and arguments[0].has(q.neighbour, q.NeighbourPosterior):
+            size = self.bound.get("n", q.n)
+            mean, square = (q.PairMean(arguments[0] ** degree, size) for degree in (1, 2))
+            return mean if name == "Mean" else square - mean**2
         return arguments[0] if name == "root" else _FUNCTIONS[name](arguments[0])
 
     def _function(self, tree: Any) -> Expr:

@@ -32,7 +32,7 @@ class Formula:
     """The author's LaTeX for each quantity and variable."""
     mentions_classes: bool
     two_classes: bool
-    """It uses ρ or a bare η, which exist only for two classes."""
+    """It uses ρ, sup or a bare η, which exist only for two classes."""
     odd_k: bool
 
 
@@ -74,15 +74,16 @@ def read_formula(
     found = [replace(link, guards=s.conjunction(*ranges, *reader.guards, link.guards)) for link in found]
     fixes_k = any(equal.left == q.k for link in found for equal in link.hypothesis.atoms(s.Equal))
     odd_k = not (conditions.sets_parity or fixes_k)
+    two_classes = speller.two_classes or any(link.conclusion.has(q.Supremum) for link in found)
     assumed = s.conjunction(*conditions.statements)
-    return Formula(tuple(found), assumed, reader.symbols, mentions_classes, speller.two_classes, odd_k)
+    return Formula(tuple(found), assumed, reader.symbols, mentions_classes, two_classes, odd_k)
 
 
 def read_expression(source: str, lets: Sequence[str] = ()) -> Expression:
     speller, reader = Speller(), Translator()
     with _pointing_into(source):
         value = reader.value(parse(trimmed(_recognised(source, lets, speller), ".", ","), (0, len(source))))
-    return Expression(value, s.conjunction(*reader.guards), reader.symbols, speller.two_classes)
+    return Expression(value, s.conjunction(*reader.guards), reader.symbols, speller.two_classes or value.has(q.Supremum))
 
 
 def _recognised(source: str, lets: Sequence[str], speller: Speller) -> Items:

@@ -154,6 +154,17 @@ def _arranged(items: Items, depth: int = 0) -> Items:
     return tuple(arranger.done)
 
 
+def _plain_cases(group: Group) -> Group:
+    """{a if x < 1; b otherwise}, as a terminal shows cases."""
+    if group.text != "{" or not {";", "for"} <= {item.text for item in group.items}:
+        return group
+    items: list[Item] = []
+    for item in group.items:
+        items += [Token("&", item.span)] * (item.text in ("for", "otherwise"))
+        items.append(Token("\\\\", item.span) if item.text == ";" else item)
+    return Group(r"\begin{cases}", tuple(items), group.span, r"\end{cases}")
+
+
 class _Arranger:
     """Gives commands their arguments as TeX does, and drops the braces that do not show."""
 
@@ -168,6 +179,7 @@ class _Arranger:
     def step(self) -> None:
         item = self.pending.pop()
         if isinstance(item, Group):
+            item = _plain_cases(item)
             inner = _arranged(item.items, self.depth + 1)
             self.done += self._unbraced(item, inner) if item.text == "{" else [replace(item, items=inner)]
         elif item.text in _FONTS:

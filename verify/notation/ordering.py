@@ -23,7 +23,7 @@ def _degree(node: Expr, counts: Any) -> float:
 
 
 def _is_integer_variable(node: Expr) -> bool:
-    return bool(node.is_Symbol and node.name in ("n", "k", "M", "z"))
+    return bool(node.is_Symbol and node.name in ("n", "k", "M", "m", "z"))
 
 
 def _is_small(node: Expr) -> bool:
@@ -39,7 +39,9 @@ def _base(term: Expr) -> float:
 def ordered_terms(node: Add) -> list[Expr]:
     def rank(term: Expr) -> Any:
         rest = term.as_coeff_Mul()[1]
-        sizes = _degree(term, _is_small), -_base(term), -_degree(term, _is_integer_variable)
+        smallness = _degree(term, _is_small)
+        is_excess = node.has(q.Quantity) and smallness < 1 and rest != 1
+        sizes = is_excess, smallness, -_base(term), -_degree(term, _is_integer_variable)
         return term.has(f.Order, f.SmallOrder), term.has(f.Binder, q.Variance), *sizes, rest != 1, _key(rest)
 
     terms = sorted(node.args, key=rank)

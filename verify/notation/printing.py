@@ -19,10 +19,10 @@ from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.numbers import written_out
-from verify.notation.decimals import decimal
+from verify.notation.decimals import decimal, scientific
 from verify.notation.ordering import ordered_factors, ordered_terms
 
-_RELATIONS = {
+RELATIONS = {
     s.Equal: ("=", "="),
     s.Unequal: (r"\ne", "≠"),
     s.Less: ("<", "<"),
@@ -55,8 +55,8 @@ def latex(node: Basic, symbols: dict[Expr, str] | None = None) -> str:
     return Printer(True, symbols).show(node)
 
 
-def plain(node: Basic) -> str:
-    return Printer(False).show(node)
+def plain(node: Basic, symbols: dict[Expr, str] | None = None) -> str:
+    return Printer(False, symbols).show(node)
 
 
 class Printer:
@@ -78,6 +78,9 @@ class Printer:
         if node in _CONSTANTS:
             return self.pick(*_CONSTANTS[node])
         if node.is_Add:
+            content, primitive = node.primitive()
+            if content.q > 1 and all(term.as_coeff_Mul()[0].q == content.q for term in node.args) and _is_short(node):
+                return self._product(Mul(Rational(1, content.q), primitive * content.p, evaluate=False))
             return "".join(self.signed_terms(node))
         if node.is_Mul or node.is_Number or _is_below_the_line(node):
             return self._product(node)
@@ -121,12 +124,17 @@ class Printer:
         above = [factor for factor in rest if not _is_below_the_line(factor)]
         below = [_inverted(factor) for factor in rest if _is_below_the_line(factor)]
         top, bottom = ([Integer(part)] if part != 1 else [] for part in (abs(coefficient.p), coefficient.q))
+        if abs(coefficient) in self.symbols:  # the author wrote it as a decimal
+            top, bottom = [abs(coefficient)], []
         return bool(coefficient < 0), top + ordered_factors(above), bottom + ordered_factors(below)
 
     def _product(self, node: Expr) -> str:
         negative, above, below = self.split_fraction(node)
         sign = "-" if negative else ""
-        beside = [factor for factor in above if _stands_beside(factor)] if below else []
+        beside = [factor for factor in above if _is_tall(factor)] if below else []
+        risks = [factor for factor in above if factor.has(q.Quantity) or factor in beside]
+        if self.tex and below and len(risks) < len(above) and not any(factor.has(q.Quantity) for factor in below):
+            beside = risks
         above = [factor for factor in above if factor not in beside]
         if not below:
             return sign + self._joined(above)
@@ -157,12 +165,14 @@ class Printer:
     def _power(self, base: Expr, exponent: Expr) -> str:
         text = self.show(base)
         if exponent == sympy.S.Half:
-            return self.pick(f"\\sqrt{{{text}}}", f"√{text}" if base.is_Integer or base.is_Symbol else f"√({text})")
+            return self.pick(f"\\sqrt{{{text}}}", f"√{text}" if base.is_Integer or re.fullmatch(r"[a-zR]", text) else f"√({text})")
         if self.tex and base == q.BAYES and base not in self.symbols and exponent.is_Integer:
             return f"R^{{*{exponent}}}"
         is_atom = base.is_Symbol or base in _CONSTANTS or (base.is_Integer and base >= 0)
         is_closed = isinstance(base, q.Quantity | q.Rho | q.Majorant | f.Choose | f.Magnitude | f.Root)
-        if not (is_atom or is_closed) or isinstance(base, q.Mean | q.Variance | q.PowerSum) or re.search(r"[\^']", text):
+        if isinstance(base, q.PowerSum):
+            return text + self._script("^", exponent)
+        if not (is_atom or is_closed) or isinstance(base, q.Mean | q.PairMean | q.Variance) or re.search(r"[\^']", text):
             text = self.bracketed(text)
         return text + self._script("^", exponent)
 
@@ -183,7 +193,7 @@ class Printer:
             case q.Rho(args=(k, argument)) | q.Majorant(args=(k, argument)):
                 name = self.pick(r"\rho", "ρ") if isinstance(node, q.Rho) else self.pick(r"\tilde\rho", "ρ̃")
                 return name + self._script("_", k) + self.bracketed(self.show(argument))
-            case q.Mean(args=(body,)):
+            case q.Mean(args=(body,)) | q.PairMean(args=(body, _)):
                 return self.pick(r"\mathbb{E}", "E") + self.bracketed(self.show(body), "[]")
         return None
 
@@ -217,7 +227,7 @@ class Printer:
             polynomial = self.show(written_out(node.polynomial, f.Bound("z")))
             return self.pick(r"\operatorname{root}", "root") + f"({polynomial}, {decimal(node, 10)})"
         if isinstance(node, f.Ball):
-            return decimal(node, 50).replace("e", self.pick(r" \times 10^{", "e")) + self.pick("}", "") * ("e" in decimal(node, 50))
+            return scientific(decimal(node, 50)) if self.tex else decimal(node, 50)
         first, *rest = arguments = [self.show(arg) for arg in node.args]
         match node:
             case f.Magnitude():
@@ -234,12 +244,18 @@ class Printer:
 
     def _statement(self, node: s.Statement) -> str:
         if isinstance(node, s.Relation):
-            return f"{self.show(node.left)} {self.pick(*_RELATIONS[type(node)])} {self.show(node.right)}"
+            return f"{self.show(node.left)} {self.pick(*RELATIONS[type(node)])} {self.show(node.right)}"
         if isinstance(node, s.Implies):
             return self.pick(r" \implies ", " ⟹ ").join(map(self.show, node.args))
         parts = [self.show(p) if isinstance(p, s.Relation) else self.bracketed(self.show(p)) for p in node.args]
         word = "and" if isinstance(node, s.All) else "or"
         return self.pick(f" \\text{{ {word} }} ", f" {word} ").join(parts) or ("0 = 0" if node == s.TRUE else "0 = 1")
+
+
+def _is_short(total: Expr) -> bool:
+    """Such as (k - 1)/2 or (17 + 7√7)/27, which read best over one denominator."""
+    is_plain = total.is_number or all(term.as_coeff_Mul()[1].is_Atom for term in total.args)
+    return len(total.args) == 2 and bool(is_plain)
 
 
 def _flattened(node: Expr) -> list[Expr]:
@@ -258,7 +274,7 @@ def _inverted(node: Pow) -> Expr:
     return node.base if node.exp == -1 else Pow(node.base, -node.exp, evaluate=False)
 
 
-def _stands_beside(factor: Expr) -> bool:
-    """Risks, powers w^n and tall things follow a fraction instead of sitting on it."""
+def _is_tall(factor: Expr) -> bool:
+    """Such a factor follows a fraction instead of sitting on it."""
     is_exponential = factor.is_Pow and factor.base.is_Rational and not factor.base.is_Integer
-    return bool(is_exponential or factor.has(q.Quantity, f.Binder, f.Cases))
+    return bool(is_exponential or factor.has(f.Binder, f.Cases))

@@ -1,0 +1,104 @@
+"""A reduced expression in the form in which a mathematician would leave it."""
+
+from contextlib import suppress
+from typing import Any
+
+from flint import fmpq
+from sympy import Expr, Symbol
+
+from derivations import layout
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.algebra.numbers import multiplied_out, symbolic, written_out
+from derivations.algebra.ratio import VARIABLE, Ratio
+from derivations.conditional import in_posteriors
+from derivations.constants import Numbers, Unsure
+from derivations.expectations import treats_classes_alike
+from derivations.integration import Section, sections
+from derivations.power_sums import in_power_sums
+from derivations.rho import HALF, majorant, rho, rho_as_a_sum
+from derivations.sequences import Sequences
+from verify.evaluation.reduction import Scope, is_constant
+
+
+def closed_form(expression: Expr, scope: Scope) -> Expr:
+    reduced = scope.reduced(expression)
+    if scope.values and reduced in scope.values.used.values() and not reduced.has(f.Ball):
+        return reduced
+    with suppress(Unsupported, Unsure):
+        if is_constant(reduced):
+            return _constant(reduced, scope.digits)
+        if not reduced.has(q.Quantity) and len(reduced.free_symbols) == 1:
+            return _of_one_variable(reduced, *reduced.free_symbols, scope)
+        if scope.classes == 2 and not reduced.free_symbols and not reduced.has(q.Overall):
+            return _of_the_posterior(reduced, scope)
+    spelled = f.rewritten(reduced, lambda node: _spelled_out(node, scope))
+    return multiplied_out(spelled) if spelled.has(q.Local) and not spelled.has(f.Binder, f.Cases) else spelled
+
+
+def _constant(constant: Expr, digits: int) -> Expr:
+    if constant.has(f.Ball):
+        return f.Ball(*map(symbolic, Numbers().enclosure(constant, digits)))
+    return constant if constant.is_infinite else multiplied_out(Numbers().simplified(constant))
+
+
+def _of_one_variable(expression: Expr, variable: Symbol, scope: Scope) -> Expr:
+    if variable in q.INTEGERS:
+        return Sequences(variable).tidied(expression)
+    if variable == q.r:
+        ranges = [(fmpq(0), HALF)]
+    elif scope.values and layout.is_polynomial(problem := scope.values.problem) and not layout.atoms(problem):
+        ranges = [(at.low, at.high) for at in layout.stretches(problem) if not at.mixture.is_zero()]
+    else:
+        raise Unsupported(expression)
+    found = [part for ends in ranges for part in sections(lambda near: near.given({variable: VARIABLE})(expression), *ends)]
+    return _in_cases(found, variable)
+
+
+def _of_the_posterior(expression: Expr, scope: Scope) -> Expr:
+    if treats_classes_alike(expression, scope.ties) or all(v.args[0] % 2 for v in expression.atoms(*q.VOTES)):
+        variable, high = (q.Posterior(1), fmpq(1)) if expression.has(q.Posterior) else (q.LOCAL_BAYES, HALF)
+    else:
+        variable, high = q.Posterior(1), fmpq(1)
+    found = sections(lambda near: near.at([VARIABLE, 1 - VARIABLE], scope.ties)(expression), fmpq(0), high)
+    return _in_cases(list(found), variable)
+
+
+def _in_cases(parts: list[Section], variable: Expr) -> Expr:
+    if not parts:
+        raise Undefined
+    if not any(part.integrand - parts[0].integrand for part in parts):
+        return _rational_function(parts[0].integrand, variable)
+    rows = [
+        (_rational_function(part.integrand, variable), s.All(s.AtMost(f.exactly(part.left), variable), s.AtMost(variable, f.exactly(part.right))))
+        for part in parts
+    ]
+    return f.Cases(*(entry for row in rows for entry in row))
+
+
+def _rational_function(ratio: Ratio, variable: Expr) -> Expr:
+    """A polynomial is factored only if it falls into linear factors."""
+    is_split = all(factor.degree() == 1 for factor, _ in ratio.numerator.factor()[1])
+    if ratio.denominator.is_one() and (not is_split or ratio.degree < 2):
+        return written_out(ratio.numerator, variable)
+    return ratio.factored(variable)
+
+
+def _spelled_out(node: Any, scope: Scope) -> Expr | None:
+    if isinstance(node, q.Rho | q.Majorant):
+        k, argument = node.args[0], f.rewritten(node.args[1], lambda inner: _spelled_out(inner, scope))
+        if not k.is_Integer:
+            return rho_as_a_sum(k, argument) if isinstance(node, q.Rho) else None
+        if isinstance(node, q.Rho):
+            return written_out(rho(int(k)), argument)
+        return f.rewritten(majorant(int(k), argument), lambda inner: _spelled_out(inner, scope))
+    if not isinstance(node, q.LocalRisk | q.LocalTie):
+        return None
+    if not (k := node.args[0]).is_Integer:
+        is_curve = scope.classes == 2 and isinstance(node, q.LocalRisk) and k == q.k
+        return rho_as_a_sum(k, q.LOCAL_BAYES) if is_curve else None
+    if scope.classes:
+        return in_posteriors(node, scope.classes, scope.ties)
+    return in_power_sums("tie" if isinstance(node, q.LocalTie) else "error", int(k), scope.ties)

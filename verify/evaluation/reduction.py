@@ -1,0 +1,89 @@
+"""Carry out the sums, limits and integrals of a formula, and put in a problem's values."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Basic, Expr, oo
+
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.algebra.numbers import rational, symbolic
+from derivations.algebra.ratio import VARIABLE
+from derivations.asymptotics import limit_of, without_orders
+from derivations.constants import Unsure, sign
+from derivations.integration import integrate
+from derivations.problem import Ties
+from derivations.sums import without_sums
+from derivations.suprema import supremum
+from verify.evaluation.values import Values
+
+
+def is_constant(node: Basic) -> bool:
+    return not node.free_symbols and not node.has(q.Quantity)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The distributions that a formula is about."""
+
+    classes: int | None = None
+    """None for any number."""
+    ties: Ties = "random"
+    values: Values | None = None
+    """Those of the one problem, if there is one."""
+    digits: int = 50
+
+    def reduced(self, node: Basic) -> Any:
+        node = without_sums(without_orders(node))
+        if self.classes:
+            node = without_sums(f.substituted(node, {q.M: self.classes}))
+        if node.has(f.Binder, q.Supremum):
+            # A closed form in n is needed before its limit is taken, and a limit may bring in a new quantity.
+            node = f.rewritten(self._with_values(node), self._without_binder)
+        return f.rewritten(self._with_values(node), _settled)
+
+    def _with_values(self, node: Basic) -> Any:
+        return self.values.resolved(node) if self.values else node
+
+    def _without_binder(self, node: Any) -> Expr | None:
+        if not isinstance(node, f.Limit | f.Integral | q.Supremum):
+            return None
+        body, *rest = (f.rewritten(argument, self._without_binder) for argument in node.args)
+        with suppress(Unsupported):
+            if isinstance(node, f.Limit):
+                return limit_of(body, rest[0])
+            if isinstance(node, f.Integral):
+                return self._integral(body, *rest)
+            if self.classes == 2:
+                return supremum(body, self.ties)
+        return node.func(body, *rest)
+
+    def _integral(self, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
+        if not (is_constant(low) and is_constant(high)) or body.free_symbols - {variable} or body.has(q.Quantity):
+            raise Unsupported(body)
+        if low.is_Rational and high.is_Rational:
+            with suppress(Unsupported):
+                return integrate(lambda near: near.given({variable: VARIABLE})(body), rational(low), rational(high))
+        from verify.evaluation.numeric import Numeric, context
+
+        numeric = Numeric(context(self.digits + 30))
+        measured = numeric.integral(f.Integral(body, variable, low, high), numeric(low), numeric(high), self.digits)
+        return f.Ball(symbolic(measured.value), symbolic(measured.error))
+
+
+def _settled(node: Any) -> Any:
+    """A comparison with infinity, and cases whose conditions are constant."""
+    if isinstance(node, s.Relation) and {oo, -oo} & set(node.args) and not node.has(f.Limit):
+        left, right = (int(side == oo) - int(side == -oo) for side in node.args)
+        return s.TRUE if int(left > right) - int(left < right) in node.signs else s.FALSE
+    if isinstance(node, f.Cases):
+        with suppress(Unsure, Unsupported, Undefined):
+            for value, condition in node.branches:
+                if not is_constant(condition):
+                    break
+                if condition.holds(sign):
+                    return f.rewritten(value, _settled)
+    return None

@@ -1,0 +1,119 @@
+"""Run the methods in turn. A new proof method is one more entry in `METHODS`."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+import sympy
+
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.constants import Unsure, sign
+from derivations.errors import OutOfReach
+from verify.evaluation.reduction import is_constant
+from verify.proofs import explicit, one_variable
+from verify.proofs.goal import Case, Goal, Outcome, Trial, proved, undecided
+from verify.proofs.jensen import by_jensen
+from verify.proofs.relaxation import by_relaxation
+from verify.proofs.search import along_the_edges, search
+from verify.proofs.sweep import Effort, Sweep
+
+Method = Callable[[Goal], Outcome | None]
+
+# The counterexamples of these are already the simplest.
+_EXHAUSTIVE: tuple[Method, ...] = (
+    one_variable.between_constants,
+    one_variable.along_the_integers,
+    one_variable.along_an_interval,
+    one_variable.along_the_posterior,
+)
+METHODS: tuple[Method, ...] = (
+    *_EXHAUSTIVE,
+    explicit.by_algebra,
+    along_the_edges,
+    lambda goal: by_jensen(goal, prove),
+    lambda goal: by_relaxation(goal, prove),
+    explicit.by_coefficients,
+    explicit.by_real_algebra,
+)
+_LAST_RESORTS: tuple[Method, ...] = (explicit.by_few_atoms,)
+
+
+def _first(methods: tuple[Method, ...], goal: Goal) -> Outcome | None:
+    for method in methods:
+        with suppress(Unsupported, Unsure, OutOfReach):
+            if outcome := method(goal):
+                return outcome
+    return None
+
+
+@lru_cache(maxsize=4096)
+def prove(goal: Goal) -> Outcome | None:
+    """What the exact methods make of a normalised goal, with no search."""
+    return _first(METHODS + _LAST_RESORTS, goal)
+
+
+def decide(goal: Goal, effort: Effort = Effort()) -> Outcome:  # noqa: B008 (it is frozen)
+    """Raises Undefined if the conclusion has no value. A premise that is plainly false gives a proof with no steps."""
+    if not _may_hold(goal.premise, goal):
+        return proved()
+    goal = goal.normalised()
+    if goal.claim.has(sympy.zoo, sympy.nan, sympy.I) and not goal.claim.has(f.Cases):
+        raise Undefined
+    outcome = _decided(goal, effort)
+    if outcome.verdict == "proved" and goal.claim.has(f.Ball):
+        return Outcome("supported", trials=(Trial(how="digits", count=goal.scope.digits),))
+    return outcome
+
+
+def _may_hold(premise: s.Statement, goal: Goal) -> bool:
+    for part in s.conjuncts(f.substituted(premise, {q.M: goal.classes})):
+        try:
+            if is_constant(part) and not part.holds(sign):
+                return False
+        except Undefined:
+            return False
+        except (Unsupported, Unsure):
+            continue
+    return True
+
+
+def _decided(goal: Goal, effort: Effort) -> Outcome:
+    outcome = _first(_EXHAUSTIVE[:2] if effort.quick else METHODS, goal)
+    is_simplest = not goal.variables or _first(_EXHAUSTIVE[1:3], goal) is not None
+    if outcome and (outcome.verdict != "refuted" or is_simplest):
+        return outcome
+    if integers := [variable for variable in goal.variables if variable in q.LEAST]:
+        hint = int(outcome.case.values[integers[0]]) if outcome else None
+        found = Sweep(goal, integers[0], decide, effort).run(hint)
+    elif goal.has_quantities and q.r in goal.variables:
+        found = _at_some_r(goal, effort)
+    else:
+        # The solver is quick on one atom, where it spares the search. On more, the search finds simpler cases.
+        early = None if effort.quick or goal.claim.has(q.Overall) else _first(_LAST_RESORTS, goal)
+        found = early if early and early.verdict == "proved" else _searched(goal)
+        if found.verdict in ("supported", "undecided") and not effort.quick:
+            outcome = outcome or early or (_first(_LAST_RESORTS, goal) if goal.claim.has(q.Overall) else None)
+    return found if found.verdict == "refuted" else outcome or found
+
+
+def _searched(goal: Goal) -> Outcome:
+    try:
+        return search(goal)
+    except (Unsupported, Unsure):
+        if goal.claim.has(f.Limit, f.Order, f.SmallOrder):
+            return undecided("The limit or the rate of growth could not be established.")
+        if goal.claim.has(q.Supremum):
+            return undecided("A supremum is found only for two classes, and a quotient of means.")
+        return undecided("None of the methods applies to a formula of this shape.")
+
+
+def _at_some_r(goal: Goal, effort: Effort) -> Outcome:
+    for value in (sympy.Rational(share, 8) for share in (0, 4, 2, 1, 3)):
+        with suppress(Undefined):
+            if (outcome := decide(goal.with_value(q.r, value), effort)).verdict == "refuted":
+                return replace(outcome, case=Case({q.r: value}, outcome.case.atoms))
+    return undecided("The variable r and the distribution are both free.")

@@ -1,0 +1,142 @@
+"""Methods that write the risks out as polynomials in the posteriors."""
+
+from itertools import pairwise
+from typing import Any
+
+from flint import fmpq
+from sympy import Add, Expr
+
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.numbers import multiplied_out, symbolic
+from derivations.algebra.ratio import Ratio
+from derivations.algebra.roots import Real
+from derivations.conditional import monomials
+from derivations.expectations import at_one_atom, is_nested, means_in
+from derivations.power_sums import in_power_sums
+from verify.notation.sentences import say
+from verify.proofs.encoding import RING, Encoding, compared
+from verify.proofs.goal import Case, Goal, Outcome, proved, refuted
+from verify.proofs.one_variable import slack
+from verify.proofs.solver import Solver
+
+_MOST_MONOMIALS, _MOST_CLASSES, _MOST_UNKNOWNS = 12_000, 24, 5
+
+
+def by_algebra(goal: Goal) -> Outcome | None:
+    """The sides are the same once multiplied out, if need be in the power sums of the posteriors."""
+    if not isinstance(relation := goal.conclusion, s.Relation) or 0 not in relation.signs:
+        return None
+    if relation.difference == 0 and goal.variables + means_in(relation) + list(relation.atoms(q.Local)):
+        return proved(say("The two sides are the same."))
+    if goal.scope.values or goal.classes == 2 or not goal.has_quantities:
+        return None
+
+    def definition(node: Any) -> Expr | None:
+        if isinstance(node, q.LocalRisk | q.LocalTie) and node.args[0].is_Integer:
+            return in_power_sums("tie" if isinstance(node, q.LocalTie) else "error", int(node.args[0]), goal.scope.ties)
+        return None
+
+    if goal.most_votes > 8 and not isinstance(relation, s.Equal):
+        return None
+    left, right = (multiplied_out(f.rewritten(side, definition)) for side in relation.args)
+    if left != right:
+        return None
+    return proved(say("Both sides are {}.", left) if left.count_ops() < 20 else say("The two sides multiply out alike."))
+
+
+def by_coefficients(goal: Goal) -> Outcome | None:
+    """A form with no negative coefficient is not negative on the simplex, whose corners here are η = (1/j, …, 1/j, 0, …)."""
+    relation, classes = goal.conclusion, goal.scope.classes or 0
+    if not goal.is_about_distributions or not isinstance(relation, s.Relation) or relation.has(q.Overall):
+        return None
+    if not 2 < classes <= _MOST_CLASSES or monomials(goal.most_votes + 1, classes) > _MOST_MONOMIALS:
+        return None
+    encoding = Encoding()
+    weights = [encoding.variable() for _ in range(classes)]
+    is_ordered = goal.is_symmetric and (relation.has(q.LOCAL_BAYES) or not isinstance(relation, s.Equal))
+    ordered = [sum(weights[j] / (j + 1) for j in range(i, classes)) for i in range(classes)]
+    query = encoding.at(ordered if is_ordered else weights, goal.scope.ties)
+    query.known |= {q.LOCAL_BAYES: 1 - ordered[0]} if is_ordered else {}
+    name, difference = slack(relation)
+    value = query(difference)
+    if encoding.system.size > classes or not value.denominator.is_one():
+        return None
+    form = _homogeneous(value.numerator, sum(weights).numerator)  # type: ignore[union-attr]
+    if form.is_zero() and 0 in relation.signs:
+        return proved(say("As polynomials in the {} posteriors, the two sides agree on the simplex.", classes))
+    if relation.func not in (s.AtMost, s.AtLeast) or any(coefficient < 0 for coefficient in form.coeffs()):
+        return None
+    corners = "the corners of the region where the posteriors are in order" if is_ordered else "the corners of the simplex"
+    return proved(say("Write the posteriors as a mixture of {}. In its weights, the {} has no negative coefficient.", corners, name))
+
+
+def _homogeneous(polynomial: Any, one: Any) -> Any:
+    by_degree: dict[int, dict[Any, fmpq]] = {}
+    for degrees, coefficient in polynomial.terms():
+        by_degree.setdefault(int(sum(degrees)), {})[degrees] = coefficient
+    form = one * 0
+    for degree in range(max(by_degree, default=0) + 1):
+        form = form * one + RING.from_dict(by_degree.get(degree, {}))
+    return form
+
+
+def by_few_atoms(goal: Goal) -> Outcome | None:
+    """Any d means are those of a distribution with d atoms (Fenchel and Bunt), so the solver can try them all."""
+    if not goal.is_about_distributions or is_nested(goal.claim):
+        return None
+    classes, features = int(goal.classes), len(means_in(goal.claim))
+    # The theorem needs continuity. Without it, Carathéodory's takes one atom more.
+    is_continuous = all(at_one_atom(m).is_polynomial(*at_one_atom(m).atoms(q.Local)) for m in means_in(goal.claim))
+    count = features + (q.is_local(goal.claim) or not is_continuous)
+    if count * classes - 1 > _MOST_UNKNOWNS or (features and q.is_local(goal.claim)):
+        return None
+    encoding = Encoding()
+    weights = _simplex(encoding, count)
+    atoms = [(weight, _simplex(encoding, classes)) for weight in weights]
+    whole = encoding.over(atoms, goal.scope.ties)
+    for (_, posteriors), (_, query) in zip(atoms, whole.atoms, strict=True) if goal.is_symmetric else ():
+        encoding.require(*(compared(a - b, ">=") for a, b in pairwise(posteriors)))
+        query.known[q.LOCAL_BAYES] = 1 - posteriors[0]
+    answer = Solver(encoding.system, [whole.counterexample(goal.claim)]).solve(seconds=3 if count == 1 else 1.5)
+    if answer == "impossible":
+        reach = say("Whatever values its means can take, {} atoms give them. ", count) if count > 1 else ""
+        return proved(say("{}With the risks written out in the posteriors, z3 shows that nothing violates it.", reach))
+    if answer == "unknown":
+        return None
+    values = [(_at(weight, answer), tuple(_at(eta, answer) for eta in posteriors)) for weight, posteriors in atoms]
+    case = Case(atoms=tuple(atom for atom in values if atom[0] != 0))
+    return _checked(goal, case, encoding)
+
+
+def _simplex(encoding: Encoding, size: int) -> list[Ratio]:
+    rest = [encoding.variable() for _ in range(size - 1)]
+    point = [encoding.number(fmpq(1)) - sum(rest), *rest]
+    encoding.require(*(compared(coordinate, ">=") for coordinate in point))
+    return point
+
+
+def _at(linear: Ratio, solution: list[Real]) -> Expr:
+    terms = ((c, [i for i, d in enumerate(degrees) if d]) for degrees, c in linear.numerator.terms())
+    return Add(*(symbolic(c) * (f.exactly(solution[i[0]]) if i else 1) for c, i in terms))
+
+
+def by_real_algebra(goal: Goal) -> Outcome | None:
+    """A claim about the variables alone."""
+    if goal.has_quantities or not goal.variables:
+        return None
+    encoding = Encoding()
+    variables = [encoding(variable) for variable in goal.variables]
+    answer = Solver(encoding.system, [encoding.counterexample(goal.claim)]).solve()
+    if answer == "impossible":
+        return proved(say("It holds for all values of its variables (decided by z3)."))
+    if answer == "unknown":
+        return None
+    case = Case({symbol: _at(variable, answer) for symbol, variable in zip(goal.variables, variables, strict=True)})
+    return _checked(goal, case, encoding)
+
+
+def _checked(goal: Goal, case: Case, encoding: Encoding) -> Outcome | None:
+    """A solution is a counterexample only if nothing was left open in the encoding, or if it can be tried."""
+    return refuted(case) if (goal.is_broken_by(case) if case.is_rational else encoding.system.is_exact) else None

@@ -1,0 +1,166 @@
+"""What is to be decided, and what comes of it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from sympy import Add, Basic, Expr, Integer, Symbol
+
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined
+from derivations.algebra.numbers import rational
+from derivations.constants import Numbers, Unsure
+from derivations.expectations import in_means, treats_classes_alike
+from verify.evaluation.reduction import Scope
+from verify.reports.prose import Text
+
+Atoms = tuple[tuple[Expr, tuple[Expr, ...]], ...]
+"""Each a weight and its posteriors. Outside a mean, the query is the first."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """Values for the variables, and a distribution."""
+
+    values: dict[Symbol, Expr] = field(default_factory=dict)
+    atoms: Atoms = ()
+
+    def numbers(self, scope: Scope) -> Numbers:
+        """Needs every value to be rational."""
+        numbers = Numbers({variable: rational(value) for variable, value in self.values.items()})
+        atoms = [(rational(weight), list(map(rational, posteriors))) for weight, posteriors in self.atoms]
+        return numbers.over(atoms, scope.ties) if atoms else numbers
+
+    @property
+    def is_rational(self) -> bool:
+        spread = (value for weight, posteriors in self.atoms for value in (weight, *posteriors))
+        return all(value.is_Rational for value in (*self.values.values(), *spread))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One setting of the integer variables in which no counterexample was found."""
+
+    values: tuple[tuple[Symbol, int], ...] = ()
+    how: Literal["proved", "distributions", "points", "digits"] = "proved"
+    count: int = 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Literal["proved", "refuted", "supported", "undecided"]
+    steps: tuple[Text, ...] = ()
+    """The argument, or why there is none."""
+    case: Case = field(default_factory=Case)
+    trials: tuple[Trial, ...] = ()
+
+
+def proved(*steps: Text) -> Outcome:
+    return Outcome("proved", steps)
+
+
+def refuted(case: Case) -> Outcome:
+    return Outcome("refuted", case=case)
+
+
+def undecided(why: str) -> Outcome:
+    return Outcome("undecided", (Text(why),))
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Wherever the premise holds, so does the conclusion."""
+
+    premise: s.Statement
+    conclusion: s.Statement
+    scope: Scope
+
+    @cached_property
+    def claim(self) -> s.Statement:
+        return s.Implies(self.premise, self.conclusion)
+
+    @cached_property
+    def variables(self) -> list[Symbol]:
+        """In the order in which a least counterexample is sought."""
+        present = self.claim.free_symbols | ({q.M} if self.has_quantities and not self.scope.classes else set())
+        return [variable for variable in (q.k, q.j, q.M, q.n, q.r, q.x) if variable in present]
+
+    @cached_property
+    def has_quantities(self) -> bool:
+        return bool(self.claim.has(q.Quantity))
+
+    @cached_property
+    def is_about_distributions(self) -> bool:
+        """With a fixed number of classes and nothing else free, so that a distribution is all that a case needs."""
+        return self.has_quantities and not self.variables and not self.scope.values
+
+    @cached_property
+    def is_symmetric(self) -> bool:
+        return treats_classes_alike(self.claim, self.scope.ties)
+
+    @property
+    def classes(self) -> Expr:
+        return Integer(self.scope.classes) if self.scope.classes else q.M
+
+    @property
+    def most_votes(self) -> int:
+        return max((int(v.args[0]) for v in self.claim.atoms(*q.VOTES) if v.args[0].is_Integer), default=1)
+
+    def is_broken_by(self, case: Case) -> bool:
+        try:
+            return not self.claim.holds(case.numbers(self.scope).sign)
+        except (Undefined, Unsure):
+            return False
+
+    def parity(self, index: Expr) -> int | None:
+        """1 if the premise makes the index odd, 0 if even."""
+        known = {
+            part.left.args[0]: part.right
+            for part in s.conjuncts(self.premise)
+            if isinstance(part, s.Equal) and isinstance(part.left, f.Remainder) and part.left.args[1] == 2
+        }
+        total = 0
+        for term in Add.make_args(index):
+            coefficient, variable = term.as_coeff_Mul()
+            if not coefficient.is_Integer or not (variable == 1 or variable.is_Symbol):
+                return None
+            if coefficient % 2 and not (value := known.get(variable, variable)).is_Integer:
+                return None
+            total += int(value) if coefficient % 2 else 0
+        return total % 2
+
+    def is_fair(self, index: Expr) -> bool:
+        """Whether a vote of this size has the risk that it has under a fair draw."""
+        return self.scope.ties == "random" or index == 1 or (self.scope.classes == 2 and self.parity(index) == 1)
+
+    def with_value(self, variable: Symbol, value: Expr) -> "Goal":
+        if variable == q.M:
+            return replace(self, scope=replace(self.scope, classes=int(value)))
+        return Goal(*(f.substituted(part, {variable: value}) for part in (self.premise, self.conclusion)), self.scope)
+
+    def mapped(self, change: Any) -> "Goal":
+        return Goal(change(self.premise), change(self.conclusion), self.scope)
+
+    def normalised(self) -> "Goal":
+        """Reduced, and with one name for each quantity."""
+        goal = self.mapped(self.scope.reduced)
+        if self.scope.values or not goal.has_quantities:
+            return goal
+        return goal.mapped(lambda part: in_means(f.rewritten(part, goal._standard_name)))
+
+    def _standard_name(self, node: Basic) -> Expr | None:
+        two_classes = self.scope.classes == 2
+        match node:
+            case q.PowerSum(args=(2,)):
+                return 1 - q.LocalRisk(1)
+            case q.PowerSum(args=(degree,)) if two_classes:
+                return q.LOCAL_BAYES**degree + (1 - q.LOCAL_BAYES) ** degree
+            case q.Posterior(args=(2,)) if two_classes:
+                return 1 - q.Posterior(1)
+            case q.Rho(args=(k, q.LOCAL_BAYES)) if two_classes and self.is_fair(k):
+                return q.LocalRisk(k)
+            case q.Tie(args=(k,)) | q.LocalTie(args=(k,)) if k == 1 or (two_classes and self.parity(k) == 1):
+                return Integer(0)
+        return None

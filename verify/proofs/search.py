@@ -1,0 +1,85 @@
+"""Look for the simplest counterexample once the integer variables are fixed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+
+from flint import fmpq
+from sympy import Expr, Rational
+
+from derivations import quantities as q
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Unsupported
+from derivations.algebra.numbers import rational, symbolic
+from derivations.algebra.ratio import VARIABLE, Ratio
+from verify.proofs import candidates
+from verify.proofs.goal import Case, Goal, Outcome, Trial, refuted, undecided
+from verify.proofs.one_variable import along_a_family, holds_at
+
+_MOST_EXACT_WORK = 800
+
+
+def work(goal: Goal, classes: int) -> int:
+    """About how many steps one conditional risk takes."""
+    return goal.most_votes if classes == 2 else classes * goal.most_votes**3
+
+
+def along_the_edges(goal: Goal) -> Outcome | None:
+    """One atom, exactly, on the edges of the region where the posteriors are in order."""
+    classes = goal.scope.classes or 0
+    if not goal.is_about_distributions or classes == 2 or work(goal, classes) > _MOST_EXACT_WORK:
+        return None
+    for a, b in candidates.edges(classes)[:3]:
+        posteriors = [VARIABLE] * a + [(1 - VARIABLE * a) / (b - a)] * (b - a) + [Ratio(0)] * (classes - b)
+        if case := along_a_family(goal, [(Ratio(1), posteriors)], fmpq(1, b), fmpq(1, a)):
+            return refuted(case)
+    return None
+
+
+def search(goal: Goal) -> Outcome:
+    if not goal.is_about_distributions:
+        return _at_points(goal)
+    from verify.proofs.screening import Screen  # NumPy is slow to import, and most claims are settled without it
+
+    screen = Screen(goal)
+    for case in screen.proposals():
+        if goal.is_broken_by(case):
+            return refuted(case)
+    with suppress(Unsupported):
+        if found := next(_solved_for_the_weight(goal), None):
+            return refuted(found)
+    return Outcome("supported", trials=(Trial(how="distributions", count=screen.tried),))
+
+
+def _solved_for_the_weight(goal: Goal) -> Iterator[Case]:
+    """No grid meets a hypothesis such as R* = 0.123, so mix two atoms in whatever proportion does."""
+    is_thin = any(equal.has(q.Overall) for equal in goal.premise.atoms(s.Equal)) or isinstance(goal.conclusion, s.Unequal)
+    if not is_thin or work(goal, int(goal.classes)) > _MOST_EXACT_WORK:
+        return
+    pool = candidates.posteriors(int(goal.classes), goal.is_symmetric)[:40]
+    spelled = [[Ratio(rational(value)) for value in candidates.spelled_out(runs)] for runs in pool]
+    for j, i in sorted((j, i) for i, j in combinations(range(len(pool)), 2) if i < 3 or j < 12):
+        if case := along_a_family(goal, [(1 - VARIABLE, spelled[i]), (VARIABLE, spelled[j])], fmpq(0), fmpq(1)):
+            yield case
+
+
+def _at_points(goal: Goal) -> Outcome:
+    """A function of r or x that is not algebraic."""
+    if goal.has_quantities or len(goal.variables) != 1:
+        raise Unsupported(goal.claim)
+    (variable,), tried = goal.variables, 0
+    for point in _points(goal):
+        if goal.is_broken_by(case := Case({variable: point})):
+            return refuted(case)
+        tried += bool(holds_at(goal.premise, variable, rational(point)))
+    if not tried:
+        return undecided("No point was found that meets the conditions.")
+    return Outcome("supported", trials=(Trial(how="points", count=tried),))
+
+
+def _points(goal: Goal) -> list[Expr]:
+    shares = [symbolic(share) for share in candidates.fractions(6, 50)]
+    if goal.variables == [q.r]:
+        return [share / 2 for share in shares]
+    marks = sorted({Rational(0)} | {m * side for m in goal.premise.atoms(Rational) for side in (-1, 1)})[:20]
+    return list(dict.fromkeys(mark + side * 4 * share for share in shares[:13] for mark in marks for side in (1, -1)))

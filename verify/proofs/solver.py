@@ -1,0 +1,75 @@
+"""z3's decision procedure for real closed fields, with branching for the integers."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Literal
+
+import z3
+from flint import fmpq, fmpq_poly
+
+from derivations.algebra.roots import Real, real_roots
+from verify.proofs.encoding import System
+
+Answer = list[Real] | Literal["impossible", "unknown"]
+"""A solution gives each variable's value."""
+
+_MOST_BRANCHES = 24
+
+
+@cache
+def _tactic() -> Any:
+    return z3.Then("simplify", "solve-eqs", "tseitin-cnf-core", "nlsat", ctx=z3.Context())
+
+
+class Solver:
+    """Asks whether some of the options can hold along with the fixed conditions."""
+
+    def __init__(self, system: System, fixed: Sequence[str], options: Sequence[str] = ()) -> None:
+        self.system = system
+        declarations = "".join(f"(declare-const v{i} Real)" for i in range(system.size))
+        texts = [f"(and true {' '.join([*system.definitions, *fixed])})", *options]
+        parsed = z3.parse_smt2_string(declarations + "".join(f"(assert {text})" for text in texts), ctx=_tactic().ctx)
+        self.fixed, *self.options = parsed
+        self.branches: list[Any] = []
+
+    def solve(self, chosen: Sequence[int] | None = None, seconds: float = 2) -> Answer:
+        options = self.options if chosen is None else [self.options[i] for i in chosen]
+        for _ in range(_MOST_BRANCHES):
+            solver = _tactic().solver()
+            solver.set(timeout=int(1000 * seconds))
+            solver.append(self.fixed, *options, *self.branches)
+            if (status := solver.check()) != z3.sat:
+                return "impossible" if status == z3.unsat else "unknown"
+            model = solver.model()
+            fractional = ((i, _value(model, i)) for i in self.system.integers)
+            broken = next(((i, v) for i, v in fractional if not (v.is_rational and v.low.q == 1)), None)
+            if broken is None:
+                return [_value(model, i) for i in range(self.system.size)]
+            variable, below = z3.Real(f"v{broken[0]}", model.ctx), broken[1].floor()
+            self.branches.append(z3.Or(variable <= below, variable >= below + 1))
+        return "unknown"
+
+    def needed(self) -> list[int]:
+        """Given that all the options together are impossible, few that already are. Earlier ones are preferred."""
+
+        def narrowed(kept: list[int], rest: list[int]) -> list[int]:
+            if self.solve(kept, 0.2) == "impossible":
+                return []
+            if len(rest) == 1:
+                return rest
+            first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+            from_second = narrowed(kept + first, second)
+            return narrowed(kept + from_second, first) + from_second
+
+        return narrowed([], list(range(len(self.options)))) if self.options else []
+
+
+def _value(model: Any, index: int) -> Real:
+    value = model.eval(z3.Real(f"v{index}", model.ctx), model_completion=True)
+    if z3.is_rational_value(value):
+        return Real.of(_fraction(value))
+    return real_roots(fmpq_poly(list(map(_fraction, value.poly()))))[value.index() - 1]
+
+
+def _fraction(value: Any) -> fmpq:
+    return fmpq(value.as_string())

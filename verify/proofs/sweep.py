@@ -1,0 +1,134 @@
+"""Decide a claim one value of an integer variable at a time.
+
+Small values are decided in full. A few large ones are only searched, and if one fails, bisection finds where failure
+starts. Only a premise that leaves finitely many values makes this a proof.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count, islice
+
+from sympy import Integer, Symbol
+
+from derivations import layout, limits
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.constants import Unsure
+from derivations.errors import InputError
+from verify.notation.sentences import say, series
+from verify.proofs.goal import Case, Goal, Outcome, Trial, proved, undecided
+from verify.proofs.one_variable import holds_at, period, sign_changes
+from verify.proofs.search import work
+
+_MOST_WORK = 14_000
+_MOST_FOR_EXHAUSTION = 64
+
+
+@dataclass(frozen=True)
+class Effort:
+    nested: bool = False
+    """Another variable is already being swept."""
+    quick: bool = False
+    """Search only."""
+
+
+Decider = Callable[[Goal, Effort], Outcome]
+
+
+def _plan(goal: Goal, variable: Symbol, effort: Effort) -> tuple[int, list[int]]:
+    """How many of the first values to decide, and the large ones to try."""
+    values = goal.scope.values
+    if not goal.has_quantities and not goal.claim.has(f.Binder, q.Rho, q.Majorant) and len(goal.variables) == 1:
+        return (12, [100, 1000]) if effort.nested else (60, [2**power for power in range(7, 41)])
+    if variable == q.M:
+        spots = [10, 30, 100, 1000, limits.CLASSES.most]
+        return (3, spots[:1]) if effort.nested or goal.claim.has(f.Binder) else (5, spots)
+    if variable == q.n:
+        if values and not layout.is_polynomial(values.problem) and goal.has_quantities:
+            return 2 if effort.nested else 4, [] if effort.nested else [20]
+        return (6, []) if effort.nested else (12, [20, 50, 100])
+    if values or variable == q.j or effort.nested:
+        return 8, [] if len(goal.variables) > 1 else [21, 41]
+    return 8, [21, 51, 101] if goal.claim.has(f.Binder) else [21, 51, 101, 301, 999]
+
+
+class Sweep:
+    def __init__(self, goal: Goal, variable: Symbol, decide: Decider, effort: Effort) -> None:
+        self.goal, self.variable, self.decide, self.effort = goal, variable, decide, effort
+        own = (p for p in s.conjuncts(goal.premise) if p.free_symbols == {variable} and not p.has(q.Quantity))
+        self.range = s.conjunction(*own)
+        self.trials: list[Trial] = []
+        self.gaps: list[Outcome] = []
+
+    def _from(self, start: int, number: int, reach: int = 2_000) -> list[int]:
+        """The first values from the start that the premise allows."""
+        allowed = (v for v in islice(count(start), reach) if holds_at(self.range, self.variable, v))
+        return list(islice(allowed, number))
+
+    def run(self, hint: int | None = None) -> Outcome:
+        dense, spots = _plan(self.goal, self.variable, self.effort)
+        cuts, is_finite = [q.LEAST[self.variable]], False
+        with suppress(Unsupported, Unsure):
+            cuts = sign_changes(self.range, self.variable)
+            is_finite = cuts[-1] <= 2_000 and not self._from(cuts[-1], 1, period(self.range))
+        every = self._from(cuts[0], _MOST_FOR_EXHAUSTION + 1, cuts[-1]) if is_finite else []
+        is_exhaustive = is_finite and len(every) <= _MOST_FOR_EXHAUSTION
+        first = sorted({v for cut in cuts for v in self._from(cut, dense, dense * period(self.range))})[:dense]
+        last_good = None
+        for value in every if is_exhaustive else first:
+            if failure := self._at(value, self.effort.quick):
+                return failure
+            last_good = value
+        if is_exhaustive and not self.gaps and all(trial.how == "proved" for trial in self.trials):
+            return proved(say("It was proved for each value that is allowed: {} = {}.", self.variable, series(every)))
+        later = {v for spot in [*spots, *cuts, *([hint] if hint else [])] for v in self._from(spot, 1, period(self.range))}
+        for value in sorted(v for v in later if last_good is not None and v > last_good):
+            if failure := self._at(value, True):
+                return self._least(last_good or 0, value, failure)
+            last_good = value
+        if self.trials:
+            return Outcome("supported", trials=tuple(self.trials))
+        return self.gaps[0] if self.gaps else undecided(f"No value of {self.variable} could be tried.")
+
+    def _least(self, good: int, bad: int, failure: Outcome) -> Outcome:
+        while between := self._from(max(good + 1, (good + bad) // 2), 1, period(self.range)):
+            value = between[0] if between[0] < bad else self._from(good + 1, 1, bad - good)[0]
+            if value == bad:
+                break
+            if earlier := self._at(value, True):
+                bad, failure = value, earlier
+            else:
+                good = value
+        return failure
+
+    def _at(self, value: int, quick: bool) -> Outcome | None:
+        """The refutation at this value, if there is one. Anything else is noted."""
+        try:
+            outcome = self._decided(value, quick)
+        except Undefined:
+            return None
+        except (InputError, Unsure) as error:
+            outcome = undecided(f"At {self.variable} = {value}, {error}.")
+        if outcome.verdict == "refuted":
+            return replace(outcome, case=Case({self.variable: Integer(value)} | outcome.case.values, outcome.case.atoms))
+        if outcome.verdict == "undecided":
+            self.gaps.append(outcome)
+        elif outcome.steps or outcome.trials:  # a premise that fails leaves nothing to report
+            for trial in outcome.trials or [Trial()]:
+                self.trials.append(replace(trial, values=((self.variable, value), *trial.values)))
+        return None
+
+    def _decided(self, value: int, quick: bool) -> Outcome:
+        goal, variable = self.goal, self.variable
+        if variable == q.M and goal.has_quantities and work(goal, value) > _MOST_WORK and value > 3:
+            return undecided("The vote has too many outcomes.")
+        if goal.variables == [variable] and not goal.has_quantities and not goal.claim.has(f.Binder, q.Rho, q.Majorant):
+            # Putting in a large value would write out powers that need only be enclosed.
+            if (holds := holds_at(goal.claim, variable, value)) is None:
+                raise Undefined
+            return proved(say("")) if holds else Outcome("refuted")
+        quick |= self.effort.nested and variable == q.M and value > 2  # where the solver would mostly run out of time
+        return self.decide(goal.with_value(variable, Integer(value)), Effort(nested=True, quick=quick))

@@ -1,0 +1,76 @@
+"""The settings. Each has one name, as an option, a claims-file key, a directive and a key in pyproject.toml."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from derivations import limits
+from derivations.errors import InputError
+from derivations.problem import Metric, Problem, Ties
+from verify.notation.definitions import definition
+from verify.problems import load_problem, problem_from_table
+from verify.problems.densities import number
+from verify.tables import listed, one_of, read_toml, whole_number, with_keys, within
+
+
+@dataclass(frozen=True)
+class Settings:
+    problem: Problem | None = None
+    classes: int | Literal["any"] | None = None
+    ties: Ties = "random"
+    let: tuple[str, ...] = ()
+    assume: tuple[str, ...] = ()
+    metric: Metric = "euclidean"
+    digits: int = 50
+    timeout: float = 30.0
+    """Seconds for one claim."""
+
+    def updated(self, given: Mapping[str, object], folder: Path = Path()) -> "Settings":
+        """A value of None changes nothing, `let` and `assume` accumulate, and paths are relative to the folder."""
+        changes = with_keys(dict(given), NAMES).items()
+        return replace(self, **{name: self._read(name, value, folder) for name, value in changes if value is not None})
+
+    def _read(self, name: str, value: Any, folder: Path) -> Any:
+        if name in ("problem", "classes") and str(value).lower() == "none":
+            return None
+        match name:
+            case "problem" if isinstance(value, Problem):
+                return value
+            case "problem" if isinstance(value, dict):
+                return problem_from_table(value, "the given problem")
+            case "problem":
+                return load_problem(value if isinstance(value, Path) else str(value), folder)
+            case "classes" if str(value).strip().lower() == "any":
+                return "any"
+            case "classes":
+                limits.CLASSES.enforce(count := whole_number("classes, unless it is `any`,", value, 2))
+                return count
+            case "digits":
+                limits.DIGITS.enforce(digits := whole_number(name, value, 1))
+                return digits
+            case "timeout":
+                if not 0 < (seconds := number(value)) <= 10**6:
+                    raise InputError(f"timeout is a positive number of seconds, at most a million, and is {value!r}")
+                return float(seconds)
+            case "let" | "assume":
+                texts = tuple(map(str, listed(value)))
+                for text in texts if name == "let" else ():
+                    definition(text)
+                return (*getattr(self, name), *texts)
+        return one_of(name, value, get_args(Ties if name == "ties" else Metric))
+
+
+NAMES = tuple(field.name for field in fields(Settings))
+
+
+def project_settings(start: Path) -> Settings:
+    """Those under [tool.coverhart] in the nearest pyproject.toml at or above the path."""
+    start = start.absolute()
+    for folder in start, *start.parents:
+        if (path := folder / "pyproject.toml").is_file():
+            tools = read_toml(path).get("tool")
+            with within(f"{path}: [tool.coverhart]"):
+                table = tools.get("coverhart", {}) if isinstance(tools, dict) else {}
+                return Settings().updated(with_keys(table, NAMES), folder)
+    return Settings()
