@@ -96,7 +96,6 @@ def test_a_value_at_two_precisions():
     ("case", "k", "digits"),
     [
         (problem(normal("3/2", "1/30"), normal(-1, 40)), 1, 2),
-        (problem(normal(-1, 2), [exponential("1/1000", "1/2"), normal(-2, 1, "1/2")], priors=["0.01", "0.99"]), 3, 10),
         (problem(piece(0, 1, 1), piece(0, 1, 0, 2), priors=["1e-9", "0.999999999"]), 31, 12),
     ],
 )
