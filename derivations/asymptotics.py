@@ -52,9 +52,10 @@ def _of_a_quantity(quantity: Expr, variable: Expr) -> Expr:
     if isinstance(quantity, q.SampleRisk | q.SampleTie):
         if not first.has(variable) and limit_of(rest[0], variable) == oo:
             return (q.Risk if isinstance(quantity, q.SampleRisk) else q.Tie)(first)
-    elif isinstance(quantity, (*q.VOTES, q.Rho, q.Majorant)) and limit_of(first, variable) == oo:
-        if not any(argument.has(variable) for argument in rest):
-            return rest[0] if rest else {q.Risk: q.BAYES, q.LocalRisk: q.LOCAL_BAYES}.get(quantity.func, Integer(0))
+    elif isinstance(quantity, (*q.VOTES, q.Rho, q.Majorant)) and not any(argument.has(variable) for argument in rest):
+        ends = {q.Risk: q.BAYES, q.LocalRisk: q.LOCAL_BAYES}
+        if limit_of(first, variable) == oo:
+            return rest[0] if rest else ends.get(quantity.func, Integer(0))
     raise Unsupported(quantity)
 
 

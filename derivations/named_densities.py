@@ -35,22 +35,28 @@ class _Shape:
 
 
 def bayes_risk(problem: Problem) -> Expr:
+    on_atoms = (symbolic(sum(g) - max(g)) for g in layout.atoms(problem).values())
+    return Add(*on_atoms, *(error for _, _, error in decision_regions(problem)))
+
+
+def decision_regions(problem: Problem) -> list[tuple[Expr, Expr, Expr]]:
+    """The ends of each interval on which one class is the decision, and the mass of the others there."""
     classes = [
         [_shape(part, symbolic(c.prior), problem) for part in c.parts if not isinstance(part, Atom) and part.mass]
         for c in problem.classes
         if c.prior
     ]
-    total = Add(*(symbolic(sum(g) - max(g)) for g in layout.atoms(problem).values()))
+    regions = []
     ends = sorted({-oo, oo} | {end for shapes in classes for shape in shapes for end in (shape.low, shape.high)})
     try:
         for low, high in pairwise(ends):
             present = [[shape for shape in shapes if shape.low <= low < shape.high] for shapes in classes]
             if any(len(shapes) > 1 for shapes in present):
                 raise OutOfReach(_NO_CLOSED_FORM)
-            total += _error_between([shapes[0] for shapes in present if shapes], low, high)
+            regions += _regions_between([shapes[0] for shapes in present if shapes], low, high)
     except Unsure:
         raise OutOfReach(_NO_CLOSED_FORM) from None
-    return total
+    return regions
 
 
 def _shape(part: Part, prior: Expr, problem: Problem) -> _Shape:
@@ -79,18 +85,18 @@ def _along_the_axis(normal: Normal, problem: Problem) -> Expr:
     raise OutOfReach(_NO_CLOSED_FORM)
 
 
-def _error_between(shapes: list[_Shape], low: Expr, high: Expr) -> Expr:
+def _regions_between(shapes: list[_Shape], low: Expr, high: Expr) -> list[tuple[Expr, Expr, Expr]]:
     if len(shapes) < 2:
-        return Integer(0)
+        return []
     crossings = {root for a, b in combinations(shapes, 2) for root in _zeros(a.logarithm - b.logarithm)}
     inside = [at for at in crossings if (low == -oo or sign(at - low) > 0) and (high == oo or sign(high - at) > 0)]
-    total = Integer(0)
+    regions = []
     for a, b in pairwise([low, *sorted(inside, key=cmp_to_key(lambda p, q: sign(p - q))), high]):
         sample = (Integer(0) if b == oo else b - 1) if a == -oo else a + 1 if b == oo else (a + b) / 2
         heights = [shape.logarithm.xreplace({x: sample}) for shape in shapes]
         best = reduce(lambda i, j, h=heights: j if sign(h[j] - h[i]) > 0 else i, range(len(shapes)))  # type: ignore[misc]
-        total += Add(*(shape.mass(a, b) for i, shape in enumerate(shapes) if i != best))
-    return total
+        regions.append((a, b, Add(*(shape.mass(a, b) for i, shape in enumerate(shapes) if i != best))))
+    return regions
 
 
 def _zeros(quadratic: Expr) -> list[Expr]:

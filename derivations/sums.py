@@ -69,7 +69,12 @@ def _over_classes(kind: type, body: Expr, index: Expr, first: Expr) -> Expr | No
         whole = Add(*(coefficient * power_sum(degree) for degree, coefficient in polynomial.items()))
         return whole if first == 1 else whole - f.substituted(body, {index: 1})
     slope = polynomial.get(1, Integer(0))
-    if first == 1 and max(polynomial) == 1 and slope.is_Rational and kind is (f.GreatestOver if slope > 0 else f.LeastOver):
+    if (
+        first == 1
+        and max(polynomial) == 1
+        and slope.is_Rational
+        and kind is (f.GreatestOver if slope > 0 else f.LeastOver)
+    ):
         return f.substituted(body, {q.Posterior(index): 1 - q.LOCAL_BAYES})
     return None
 

@@ -33,7 +33,9 @@ def supremum(quotient: Expr, ties: Ties) -> Expr:
     if quotient.has(q.Overall):
         top, bottom = map(multiplied_out, in_means(quotient).as_numer_denom())
         signs = (span.result for span in spans(lambda near: (at(near).sign(bottom), at(near).sign(top)), fmpq(0), end))
-        if not (is_affine(top) and is_affine(bottom) and all(pair and (pair[0] > 0 or pair == (0, 0)) for pair in signs)):
+        if not (
+            is_affine(top) and is_affine(bottom) and all(pair and (pair[0] > 0 or pair == (0, 0)) for pair in signs)
+        ):
             raise Unsupported(quotient)
     values = []
     for section in sections(lambda near: at(near)(quotient), fmpq(0), end):

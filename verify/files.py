@@ -1,6 +1,10 @@
-"""The one place where a user's file becomes text."""
+"""The one place where a user's file becomes text, or is written."""
 
+import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from derivations import limits
 from derivations.errors import InputError
@@ -9,9 +13,13 @@ from derivations.errors import InputError
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES.most + 1)
+            return read_stream(file)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+
+
+def read_stream(file: BinaryIO) -> bytes:
+    data = file.read(limits.FILE_BYTES.most + 1)
     limits.FILE_BYTES.enforce(len(data))
     return data
 
@@ -26,3 +34,19 @@ def decode(data: bytes) -> str:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """All of it or nothing: the new file takes the old one's place in one step."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

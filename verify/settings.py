@@ -1,7 +1,7 @@
 """The settings. Each has one name, as an option, a claims-file key, a directive and a key in pyproject.toml."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -25,11 +25,17 @@ class Settings:
     digits: int = 50
     timeout: float = 30.0
     """Seconds for one claim."""
+    is_problem_shared: bool = False
+    """The problem was set for many formulas at once, and applies only to those that need one."""
+
+    def shared(self) -> "Settings":
+        return replace(self, is_problem_shared=True)
 
     def updated(self, given: Mapping[str, object], folder: Path = Path()) -> "Settings":
         """A value of None changes nothing, `let` and `assume` accumulate, and paths are relative to the folder."""
-        changes = with_keys(dict(given), NAMES).items()
-        return replace(self, **{name: self._read(name, value, folder) for name, value in changes if value is not None})
+        given = with_keys(dict(given), NAMES)
+        changes = {name: self._read(name, value, folder) for name, value in given.items() if value is not None}
+        return replace(self, **changes, is_problem_shared=self.is_problem_shared and "problem" not in changes)
 
     def _read(self, name: str, value: Any, folder: Path) -> Any:
         if name in ("problem", "classes") and str(value).lower() == "none":
@@ -61,7 +67,7 @@ class Settings:
         return one_of(name, value, get_args(Ties if name == "ties" else Metric))
 
 
-NAMES = tuple(field.name for field in fields(Settings))
+NAMES = ("problem", "classes", "ties", "let", "assume", "metric", "digits", "timeout")
 
 
 def project_settings(start: Path) -> Settings:
@@ -72,5 +78,5 @@ def project_settings(start: Path) -> Settings:
             tools = read_toml(path).get("tool")
             with within(f"{path}: [tool.coverhart]"):
                 table = tools.get("coverhart", {}) if isinstance(tools, dict) else {}
-                return Settings().updated(with_keys(table, NAMES), folder)
+                return Settings().updated(with_keys(table, NAMES), folder).shared()
     return Settings()

@@ -30,6 +30,10 @@ class Inert(Function):  # type: ignore[misc]
         """The same thing in plain SymPy, given its arguments in plain SymPy."""
         return Function(type(self).__name__)(*args)
 
+    def _sympystr(self, printer: Any) -> str:
+        """SymPy would otherwise go by the class's name, and take our Limit for its own."""
+        return f"{type(self).__name__}({', '.join(map(printer._print, self.args))})"
+
     def _eval_evalf(self, prec: int) -> None:
         return None
 

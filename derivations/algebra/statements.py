@@ -42,6 +42,9 @@ class Relation(Statement):
     def negated(self) -> "Relation":
         return RELATIONS[frozenset({-1, 0, 1}) - self.signs](self.left, self.right)
 
+    def or_equal(self) -> "Relation":
+        return RELATIONS.get(self.signs | {0}, Equal)(self.left, self.right)
+
     def ascending(self) -> "Relation":
         """Written with the smaller side first."""
         return self.mirrored() if isinstance(self, AtLeast | Greater) else self

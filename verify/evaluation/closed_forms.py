@@ -53,7 +53,9 @@ def _of_one_variable(expression: Expr, variable: Symbol, scope: Scope) -> Expr:
         ranges = [(at.low, at.high) for at in layout.stretches(problem) if not at.mixture.is_zero()]
     else:
         raise Unsupported(expression)
-    found = [part for ends in ranges for part in sections(lambda near: near.given({variable: VARIABLE})(expression), *ends)]
+    found = [
+        part for ends in ranges for part in sections(lambda near: near.given({variable: VARIABLE})(expression), *ends)
+    ]
     return _in_cases(found, variable)
 
 
@@ -72,7 +74,10 @@ def _in_cases(parts: list[Section], variable: Expr) -> Expr:
     if not any(part.integrand - parts[0].integrand for part in parts):
         return _rational_function(parts[0].integrand, variable)
     rows = [
-        (_rational_function(part.integrand, variable), s.All(s.AtMost(f.exactly(part.left), variable), s.AtMost(variable, f.exactly(part.right))))
+        (
+            _rational_function(part.integrand, variable),
+            s.All(s.AtMost(f.exactly(part.left), variable), s.AtMost(variable, f.exactly(part.right))),
+        )
         for part in parts
     ]
     return f.Cases(*(entry for row in rows for entry in row))

@@ -151,7 +151,9 @@ class Numeric:
     def _quantity(self, node: Expr) -> Any:
         if isinstance(node, q.Rho | q.Majorant):
             k, r = map(self, node.args)
-            chord = self._peak(lambda t: self._vote(k, [t, 1 - t], "random")[0] / t) if node.func is q.Majorant else None
+            chord = (
+                self._peak(lambda t: self._vote(k, [t, 1 - t], "random")[0] / t) if node.func is q.Majorant else None
+            )
             return chord[0] * r if chord and r < chord[1] else self._vote(k, [r, 1 - r], "random")[0]
         if not self.posteriors:
             raise Unsupported(node)

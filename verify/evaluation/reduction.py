@@ -19,6 +19,7 @@ from derivations.problem import Ties
 from derivations.sums import without_sums
 from derivations.suprema import supremum
 from verify.evaluation.values import Values
+from verify.settings import Settings
 
 
 def is_constant(node: Basic) -> bool:
@@ -35,6 +36,12 @@ class Scope:
     values: Values | None = None
     """Those of the one problem, if there is one."""
     digits: int = 50
+
+    @classmethod
+    def of_the_problem(cls, settings: Settings) -> "Scope":
+        assert settings.problem
+        values = Values(settings.problem, settings.ties, settings.metric, settings.digits)
+        return cls(len(settings.problem.classes), settings.ties, values, settings.digits)
 
     def reduced(self, node: Basic) -> Any:
         node = without_sums(without_orders(node))

@@ -142,7 +142,9 @@ def _measured(quantity: Expr, problem: Problem, ties: Ties, metric: Metric, digi
             case q.Risk(args=(k,)) | q.Tie(args=(k,)):
                 return precision.large_sample_risk(problem, int(k), digits, ties=ties, event=event)
             case q.SampleRisk(args=(k, n)) | q.SampleTie(args=(k, n)):
-                return precision.finite_sample_risk(problem, int(k), int(n), digits, ties=ties, event=event, metric=metric)
+                return precision.finite_sample_risk(
+                    problem, int(k), int(n), digits, ties=ties, event=event, metric=metric
+                )
             case q.PairMean(args=(function, n)):
                 if any(kink not in (q.x - q.neighbour, q.neighbour - q.x) for kink in kinks(function)):
                     raise OutOfReach("an expectation over the nearest neighbour may have a kink only at x = x'")

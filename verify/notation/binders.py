@@ -141,7 +141,9 @@ def integral(reader: "Translator", tree: Any) -> Expr:
             value = reader.value(body)
         if not value.has(q.Local):
             return f.Integral(value, variable, *ends)
-    raise NotationError(r"an integral needs both limits; for an average over the query write \mathbb{E}[...]", span(tree))
+    raise NotationError(
+        r"an integral needs both limits; for an average over the query write \mathbb{E}[...]", span(tree)
+    )
 
 
 def polynomial_root(reader: "Translator", trees: list[Any]) -> Expr:
@@ -154,4 +156,6 @@ def polynomial_root(reader: "Translator", trees: list[Any]) -> Expr:
             root.narrow(rational(Integer(10) ** -60))
         return f.exactly(min(roots, key=lambda root: abs(root.low - rational(near))))
     except (ValueError, AttributeError, Unsupported):
-        raise NotationError("root takes a polynomial in z with a real root, and a number near it", span(trees[0])) from None
+        raise NotationError(
+            "root takes a polynomial in z with a real root, and a number near it", span(trees[0])
+        ) from None

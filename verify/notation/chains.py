@@ -99,7 +99,11 @@ class _Chain:
             ratio = value.args[0] / binders.limit(self.reader, letter, right.tree).args[0]
             return Link(s.Equal(f.Limit(ratio, value.args[1]), 1), place, loose="approximation")
         link = Link(RELATIONS.get(sign, s.Equal)(left.value, right.value), place, guards=guards)
-        if self.growing and link.conclusion.has(getattr(q, self.growing)) and not link.conclusion.has(f.Order, f.SmallOrder):
+        if (
+            self.growing
+            and link.conclusion.has(getattr(q, self.growing))
+            and not link.conclusion.has(f.Order, f.SmallOrder)
+        ):
             return replace(link, loose="limit")  # it is claimed only eventually
         if sign in ("=", r"\approx"):
             pairs = (left, right), (right, left)
@@ -134,7 +138,9 @@ def _pattern(near: list[_Member | None], end: _Member | None) -> tuple[_Member, 
         return start, *step, end
     if start and end and (whole := _offset(start, end)):
         indices = [member.value.args[whole[0]] for member in (start, end)]
-        both_odd = not isinstance(start.value, q.SampleRisk) and all(i.xreplace({q.k: Integer(1)}) % 2 == 1 for i in indices)
+        both_odd = not isinstance(start.value, q.SampleRisk) and all(
+            i.xreplace({q.k: Integer(1)}) % 2 == 1 for i in indices
+        )
         direction = 1 if whole[1].xreplace({q.k: Integer(1001), q.n: Integer(10**9)}) > 0 else -1
         return start, whole[0], Integer(direction * (2 if both_odd else 1)), end
     return None
@@ -163,7 +169,9 @@ def _steps(
 def _rounding(tree: Any, value: Expr) -> tuple[Expr, Expr] | None:
     """The range of numbers that are printed as this decimal, percentage or a × 10^b."""
     texts = [token.value for token in tree.scan_values(lambda _: True)]
-    shape = re.fullmatch(r"[-+]?(\d*)(?:\.(\d+))?([eE]-?\d+|\\%|(?:\\cdot|\*)10\^-?\d+)?", "".join(t.text for t in texts))
+    shape = re.fullmatch(
+        r"[-+]?(\d*)(?:\.(\d+))?([eE]-?\d+|\\%|(?:\\cdot|\*)10\^-?\d+)?", "".join(t.text for t in texts)
+    )
     numbers = [token for token in texts if token.text[-1].isdigit()]
     if not shape or not (shape[2] or shape[3] == r"\%" or (shape[3] or "").startswith(("e", "E"))) or not numbers:
         return None

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from sympy import Expr
 
@@ -131,7 +132,7 @@ class Conditions:
         )
         if not after:
             return s.Some(*(s.Equal(variable, value) for value in before))
-        steps = {b - a for a, b in zip(before, before[1:], strict=False)} or {1}
+        steps = {b - a for a, b in pairwise(before)} or {1}
         if not before or len(after) > 1 or len(steps) > 1 or not all(v.is_Integer for v in before) or min(steps) < 1:
             raise NotationError("the pattern of these values is unclear", span_of(items))
         in_step = s.Equal(Remainder(variable - before[0], min(steps)), 0)

@@ -7,7 +7,9 @@ from verify.notation.nesting import ROUND, Group, Item, Items, braced, key, spli
 from verify.notation.tokens import Token
 
 _BAYES = re.compile(r"\*|b|bayes(ian)?|opt(imal)?|\\min", re.IGNORECASE)
-_RULE = re.compile(r"\(?(?P<before>\d+|k)?\)?-?nnr?(?:[-_]?\(?(?P<after>\d+|k)\)?)?|\((?P<alone>\d+|k)\)", re.IGNORECASE)
+_RULE = re.compile(
+    r"\(?(?P<before>\d+|k)?\)?-?nnr?(?:[-_]?\(?(?P<after>\d+|k)\)?)?|\((?P<alone>\d+|k)\)", re.IGNORECASE
+)
 _ERROR = re.compile(r"e|err|error|\\(var)?epsilon|\\mathcal\{E\}", re.IGNORECASE)
 _QUERY = r"(?:X=)?[xX]"
 _CLASSIFIER = re.compile(r"(?:\\hat)?(?:[fgh]|error|err)[_^](?P<mark>.+)")
@@ -97,9 +99,11 @@ def read_argument(name: Name, argument: Item | None) -> bool:
     event, bar, given = text.partition("|")
     if re.fullmatch(_QUERY, text) or (_ERROR.fullmatch(event) and re.fullmatch(_QUERY, given)):
         name.local = True
-    elif bar or (text.strip("()").isdigit() or text in ("k", "(k)", "b", "B", r"\infty")) and text != r"\infty":
-        return False
-    elif not name.mark(classifier["mark"] if (classifier := _CLASSIFIER.fullmatch(text)) else text, argument):
+    elif (
+        bar
+        or ((text.strip("()").isdigit() or text in ("k", "(k)", "b", "B", r"\infty")) and text != r"\infty")
+        or not name.mark(classifier["mark"] if (classifier := _CLASSIFIER.fullmatch(text)) else text, argument)
+    ):
         return False
     name.parts.append(argument)
     return True

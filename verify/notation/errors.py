@@ -1,7 +1,7 @@
 """A refusal that points at its place in the formula."""
 
 from derivations.errors import InputError
-from verify.reports.escape import terminal
+from verify.reports.terminal import marked
 
 Span = tuple[int, int]
 
@@ -15,16 +15,8 @@ class NotationError(InputError):
 
     def __str__(self) -> str:
         message = f"{self.cause} (at character {self.span[0] + 1})"
-        return "\n".join([message, *(f"    {line}" for line in marked(self.source, self.span))]) if self.source else message
-
-
-def marked(source: str, span: Span, width: int = 100) -> list[str]:
-    """The text on one line, cut to the width around the span, and a line of carets beneath the span."""
-    start, end = span
-    before, within, after = (terminal(part) for part in (source[:start], source[start:end], source[end:]))
-    within = within if len(within) <= width else within[: width - 1] + "…"
-    room = max(20, width - len(within))
-    if len(before) + len(after) > room:
-        before = before if len(before) <= room // 2 else "…" + before[-(room // 2) :]
-        after = after if len(after) <= room // 2 else after[: room // 2] + "…"
-    return [before + within + after, " " * len(before) + "^" * max(1, len(within))]
+        return (
+            "\n".join([message, *(f"    {line}" for line in marked(self.source, self.span))])
+            if self.source
+            else message
+        )

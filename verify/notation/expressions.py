@@ -12,19 +12,16 @@ from typing import Any
 
 import sympy
 from lark import Tree
-from sympy import Add, Expr, Integer, Mul, Rational, S
+from sympy import Add, Expr, Integer, Mul, S
 
 from derivations import limits
 from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined, Unsupported
-from derivations.algebra.numbers import digits_in, power, rational, symbolic
-from derivations.algebra.ratio import VARIABLE
-from derivations.algebra.roots import real_roots
+from derivations.algebra.numbers import digits_in, power, symbolic
 from derivations.constants import Numbers, Unsure
 from derivations.errors import InputError
-from derivations.line import RationalFunctions
 from verify.notation import binders
 from verify.notation.errors import NotationError
 from verify.notation.grammar import span
@@ -169,7 +166,9 @@ class Translator:
             if not rest:
                 raise NotationError("this function has no argument", span(trees[position]))
             # Without brackets, a function takes the factors up to the next function.
-            ends = (i for i, tree in enumerate(rest[1:], 1) if _head(tree).data == "function" != _head(rest[i - 1]).data)
+            ends = (
+                i for i, tree in enumerate(rest[1:], 1) if _head(tree).data == "function" != _head(rest[i - 1]).data
+            )
             count = 1 if _head(rest[0]).data == "brackets" else next(ends, len(rest))
             values.append(self._applied(trees[position], rest[:count]))
             position += 1 + count

@@ -83,7 +83,9 @@ def read_expression(source: str, lets: Sequence[str] = ()) -> Expression:
     speller, reader = Speller(), Translator()
     with _pointing_into(source):
         value = reader.value(parse(trimmed(_recognised(source, lets, speller), ".", ","), (0, len(source))))
-    return Expression(value, s.conjunction(*reader.guards), reader.symbols, speller.two_classes or value.has(q.Supremum))
+    return Expression(
+        value, s.conjunction(*reader.guards), reader.symbols, speller.two_classes or value.has(q.Supremum)
+    )
 
 
 def _recognised(source: str, lets: Sequence[str], speller: Speller) -> Items:
@@ -91,7 +93,13 @@ def _recognised(source: str, lets: Sequence[str], speller: Speller) -> Items:
     speller.study(items)
     done: list[Item] = []
     for item in speller.spelled(items):
-        if item.text == r"\dots" and done and isinstance(last := done[-1], Token) and is_number(last.text) and "." in last.text:
+        if (
+            item.text == r"\dots"
+            and done
+            and isinstance(last := done[-1], Token)
+            and is_number(last.text)
+            and "." in last.text
+        ):
             done[-1] = replace(last, written=item.text)
         else:
             done.append(item)

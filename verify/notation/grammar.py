@@ -32,7 +32,19 @@ _KINDS = {
         "INTEGRAL": [r"\int"],
         "BINARY": [r"\frac", r"\binom", r"\sqrt"],
         "NAME": [r"\pi", r"\infty"],
-        "FUNCTION": r"\log \exp \arctan \Phi \min \max root abs floor ceil binom".split(),
+        "FUNCTION": [
+            r"\log",
+            r"\exp",
+            r"\arctan",
+            r"\Phi",
+            r"\min",
+            r"\max",
+            r"root",
+            r"abs",
+            r"floor",
+            r"ceil",
+            r"binom",
+        ],
     }.items()
     for text in texts
 }

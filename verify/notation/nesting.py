@@ -20,20 +20,51 @@ class Group:
 Item = Token | Group
 Items = tuple[Item, ...]
 
-RELATIONS = frozenset(r"= \ne < > \le \ge \approx \to \sim \in".split())
+RELATIONS = frozenset([r"=", r"\ne", r"<", r">", r"\le", r"\ge", r"\approx", r"\to", r"\sim", r"\in"])
 ARROWS = frozenset([r"\implies", r"\iff"])
-OPERATORS = frozenset(r"+ - \cdot * / \bmod".split())
+OPERATORS = frozenset([r"+", r"-", r"\cdot", r"*", r"/", r"\bmod"])
 GAPS = frozenset([r"\quad", "&", "\\\\"])
 RISK_BASES = frozenset(
-    r"R L P E \epsilon \varepsilon err Err error Error risk Risk \Pr \mathbb{P} "
-    r"\mathcal{R} \mathcal{L} \mathcal{E}".split()
+    [
+        r"R",
+        r"L",
+        r"P",
+        r"E",
+        r"\epsilon",
+        r"\varepsilon",
+        r"err",
+        r"Err",
+        r"error",
+        r"Error",
+        r"risk",
+        r"Risk",
+        r"\Pr",
+        r"\mathbb{P}",
+        r"\mathcal{R}",
+        r"\mathcal{L}",
+        r"\mathcal{E}",
+    ]
 )
 ROUND = frozenset(["(", "[", r"\{"])
 
 _CLOSING = {"{": "}", "(": ")", "[": "]", r"\{": r"\}", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 _CLOSING[r"\begin{cases}"] = r"\end{cases}"
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1, r"\xrightarrow": 1}
-_FONTS = frozenset(r"\mathrm \mathbf \mathit \mathsf \mathtt \boldsymbol \bm \boxed \mathop \ensuremath \alert".split())
+_FONTS = frozenset(
+    [
+        r"\mathrm",
+        r"\mathbf",
+        r"\mathit",
+        r"\mathsf",
+        r"\mathtt",
+        r"\boldsymbol",
+        r"\bm",
+        r"\boxed",
+        r"\mathop",
+        r"\ensuremath",
+        r"\alert",
+    ]
+)
 _ANNOTATED = frozenset([r"\textcolor", r"\overset", r"\stackrel", r"\underset"])
 _BIG = frozenset([r"\sum", r"\prod", r"\int"])
 

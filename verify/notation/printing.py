@@ -9,6 +9,7 @@
 """
 
 import re
+from itertools import groupby
 from typing import Any
 
 import sympy
@@ -88,10 +89,29 @@ class Printer:
             return self._power(*node.as_base_exp())
         return self._quantity(node) or self._binder(node) or self._function(node)
 
+    def condition(self, statement: s.Statement) -> str:
+        """To follow a formula, such as (n ≥ 3)."""
+        parities = {
+            s.Equal(f.Remainder(variable, 2), rest): f"{variable} " + self.pick(f"\\text{{ {word}}}", word)
+            for variable in q.INTEGERS
+            for rest, word in enumerate(["even", "odd"])
+            if statement.has(variable)
+        }
+        others = s.conjunction(*(part for part in s.conjuncts(statement) if part not in parities))
+        parts = [self.show(others)] * (others != s.TRUE) + [
+            parities[p] for p in s.conjuncts(statement) if p in parities
+        ]
+        return self.pick(r" \quad (", "   (") + self.pick(r",\ ", ", ").join(parts) + ")" if parts else ""
+
     def signed_terms(self, node: Expr) -> list[str]:
         first, *rest = map(self.show, ordered_terms(node))
         # A polynomial in an integer reads as one unit, as in (n+1).
-        tight = self.tex and node.free_symbols <= set(q.INTEGERS) and not node.is_number and "\\" not in "".join([first, *rest])
+        tight = (
+            self.tex
+            and node.free_symbols <= set(q.INTEGERS)
+            and not node.is_number
+            and "\\" not in "".join([first, *rest])
+        )
         space = "" if tight and not node.has(f.Inert) else " "
         return [first, *(f"{space}-{space}{t[1:]}" if t.startswith("-") else f"{space}+{space}{t}" for t in rest)]
 
@@ -121,12 +141,13 @@ class Printer:
                 coefficient, rest = -coefficient, [*rest, sympy.oo]
             else:
                 rest.append(factor)
+        rest = _under_one_root(rest)
         above = [factor for factor in rest if not _is_below_the_line(factor)]
         below = [_inverted(factor) for factor in rest if _is_below_the_line(factor)]
         top, bottom = ([Integer(part)] if part != 1 else [] for part in (abs(coefficient.p), coefficient.q))
         if abs(coefficient) in self.symbols:  # the author wrote it as a decimal
             top, bottom = [abs(coefficient)], []
-        return bool(coefficient < 0), top + ordered_factors(above), bottom + ordered_factors(below)
+        return bool(coefficient < 0), top + ordered_factors(above), bottom + ordered_factors(_with_runs(below))
 
     def _product(self, node: Expr) -> str:
         negative, above, below = self.split_fraction(node)
@@ -153,11 +174,13 @@ class Printer:
         for i, factor in enumerate(factors):
             piece = self.factor(factor, i == len(factors) - 1)
             could_be_an_argument = i and isinstance(factors[i - 1], q.Quantity) and re.match(r"(\\left)?\(", piece)
-            if text and (piece[0].isdigit() or (could_be_an_argument and factor.free_symbols and not factor.has(q.Quantity))):
+            if text and (
+                piece[0].isdigit() or (could_be_an_argument and factor.free_symbols and not factor.has(q.Quantity))
+            ):
                 text += self.pick(r" \cdot ", "·")
-            elif re.search(r"[A-Za-z*ηπ']$", text) and piece[0].isalpha():
-                text += " "
-            elif not self.tex and text[-1:].isdigit() and piece.startswith("e"):
+            elif (re.search(r"[A-Za-z*ηπα-δ']$", text) and piece[0].isalpha()) or (
+                not self.tex and text[-1:].isdigit() and piece.startswith("e")
+            ):
                 text += " "
             text += piece
         return text or "1"
@@ -165,14 +188,20 @@ class Printer:
     def _power(self, base: Expr, exponent: Expr) -> str:
         text = self.show(base)
         if exponent == sympy.S.Half:
-            return self.pick(f"\\sqrt{{{text}}}", f"√{text}" if base.is_Integer or re.fullmatch(r"[a-zR]", text) else f"√({text})")
+            return self.pick(
+                f"\\sqrt{{{text}}}", f"√{text}" if base.is_Integer or re.fullmatch(r"[a-zR]", text) else f"√({text})"
+            )
         if self.tex and base == q.BAYES and base not in self.symbols and exponent.is_Integer:
             return f"R^{{*{exponent}}}"
         is_atom = base.is_Symbol or base in _CONSTANTS or (base.is_Integer and base >= 0)
         is_closed = isinstance(base, q.Quantity | q.Rho | q.Majorant | f.Choose | f.Magnitude | f.Root)
         if isinstance(base, q.PowerSum):
             return text + self._script("^", exponent)
-        if not (is_atom or is_closed) or isinstance(base, q.Mean | q.PairMean | q.Variance) or re.search(r"[\^']", text):
+        if (
+            not (is_atom or is_closed)
+            or isinstance(base, q.Mean | q.PairMean | q.Variance)
+            or re.search(r"[\^']", text)
+        ):
             text = self.bracketed(text)
         return text + self._script("^", exponent)
 
@@ -183,7 +212,9 @@ class Printer:
             case q.Risk() | q.SampleRisk() | q.LocalRisk() | q.Tie() | q.SampleTie() | q.LocalTie():
                 is_tie, is_local = isinstance(node, q.Tie | q.SampleTie | q.LocalTie), isinstance(node, q.Local)
                 k, *size = node.args
-                name = ("T" if is_tie else "r" if is_local else "R") + (self._script("_", k) if is_tie or k != 1 else "")
+                name = ("T" if is_tie else "r" if is_local else "R") + (
+                    self._script("_", k) if is_tie or k != 1 else ""
+                )
                 return name + ("(x)" if is_local else "".join(f"({self.show(n)})" for n in size))
             case q.Posterior(args=(i,)) | q.NeighbourPosterior(args=(i,)):
                 at = "" if isinstance(node, q.Posterior) else "(x')"
@@ -247,9 +278,33 @@ class Printer:
             return f"{self.show(node.left)} {self.pick(*RELATIONS[type(node)])} {self.show(node.right)}"
         if isinstance(node, s.Implies):
             return self.pick(r" \implies ", " ⟹ ").join(map(self.show, node.args))
+        match node:
+            case s.All(args=(s.Relation() as low, s.Relation() as high)) if low.ascending().right == high.left:
+                if -1 in low.ascending().signs & high.signs and 1 not in low.ascending().signs | high.signs:
+                    return f"{self.show(low.ascending())} {self.pick(*RELATIONS[type(high)])} {self.show(high.right)}"
         parts = [self.show(p) if isinstance(p, s.Relation) else self.bracketed(self.show(p)) for p in node.args]
         word = "and" if isinstance(node, s.All) else "or"
         return self.pick(f" \\text{{ {word} }} ", f" {word} ").join(parts) or ("0 = 0" if node == s.TRUE else "0 = 1")
+
+
+def _under_one_root(factors: list[Expr]) -> list[Expr]:
+    """SymPy takes √(2R/k) apart into √2 √(R/k)."""
+    roots = [factor for factor in factors if factor.as_base_exp()[1] in (sympy.S.Half, -sympy.S.Half)]
+    if len(roots) < 2 or sum(not root.is_number for root in roots) != 1:
+        return factors
+    way = next(root.as_base_exp()[1] for root in roots if not root.is_number)
+    inside = Mul(*(base ** (exponent / way) for base, exponent in (root.as_base_exp() for root in roots)))
+    return [*(factor for factor in factors if factor not in roots), Pow(inside, way, evaluate=False)]
+
+
+def _with_runs(factors: list[Expr]) -> list[Expr]:
+    """(n + 1)(n + 2)…(n + 20) as one product."""
+    shifts = sorted(shift for factor in factors if factor.is_Add and (shift := factor - q.n).is_Integer)
+    runs = ([shift for _, shift in run] for _, run in groupby(enumerate(shifts), key=lambda pair: pair[1] - pair[0]))
+    if len(longest := max(runs, key=len, default=[])) < 7:
+        return factors
+    i, gone = f.Bound("i"), {q.n + shift for shift in longest}
+    return [*(factor for factor in factors if factor not in gone), f.Product(q.n + i, i, longest[0], longest[-1])]
 
 
 def _is_short(total: Expr) -> bool:
@@ -265,7 +320,9 @@ def _flattened(node: Expr) -> list[Expr]:
 def _is_below_the_line(node: Expr) -> bool:
     if not node.is_Pow:
         return False
-    return bool(node.exp.could_extract_minus_sign() and not node.exp.is_Add) or (node.base.is_Rational and node.base.p == 1)
+    return bool(node.exp.could_extract_minus_sign() and not node.exp.is_Add) or (
+        node.base.is_Rational and node.base.p == 1
+    )
 
 
 def _inverted(node: Pow) -> Expr:

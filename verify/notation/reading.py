@@ -12,17 +12,24 @@ from verify.reports.prose import Math
 
 def reading(formula: Formula) -> Math:
     decimals = {node: text for node, text in formula.symbols.items() if node.is_Rational}
-    return Math(*(_written(formula, Printer(tex, decimals)) for tex in (False, True)))
+    printers = Printer(False, decimals), Printer(True, decimals)
+    return Math(*(_written(formula, printer) + printer.condition(formula.assumptions) for printer in printers))
 
 
 def _written(formula: Formula, printer: Printer) -> str:
-    groups = [(hypothesis, list(links)) for hypothesis, links in groupby(formula.links, key=lambda link: link.hypothesis)]
+    groups = [
+        (hypothesis, list(links)) for hypothesis, links in groupby(formula.links, key=lambda link: link.hypothesis)
+    ]
     match groups:
-        case [(first, [forth]), (second, [back])] if (first, second) == (back.conclusion, forth.conclusion):
+        case [(first, forth), (second, back)] if (first, second) == (_together(back), _together(forth)):
             return printer.show(first) + printer.pick(r" \iff ", " ⟺ ") + printer.show(second)
     arrow = printer.pick(r" \implies ", " ⟹ ")
     clauses = ((printer.show(when) + arrow) * (when != s.TRUE) + _chain(links, printer) for when, links in groups)
     return printer.pick(r", \quad ", ", ").join(clauses)
+
+
+def _together(links: list[Link]) -> s.Statement:
+    return s.conjunction(*(link.conclusion for link in links))
 
 
 def _chain(links: list[Link], printer: Printer) -> str:

@@ -17,9 +17,8 @@ def math(node: Basic) -> Math:
 
 
 def in_symbols(node: Basic, symbols: dict[Expr, str]) -> Math:
-    """The LaTeX is in the author's symbols."""
     decimals = {number: text for number, text in symbols.items() if number.is_Rational}
-    return Math(plain(node, decimals), latex(node, symbols))
+    return Math(plain(node, decimals), latex(node, decimals), latex(node, symbols))
 
 
 def say(template: str, *values: object) -> Text:

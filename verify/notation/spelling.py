@@ -139,7 +139,9 @@ class Speller:
         index = index or (Token("1", base.span),)
         span = span_of((base, *name.parts, *([argument] if argument and takes_argument else [])))
         written = typeset((base, *name.parts, *([argument] if argument and takes_argument else [])))
-        return _call("NeighbourPosterior" if at_neighbour else "Posterior", span, index, written=written), takes_argument
+        return _call(
+            "NeighbourPosterior" if at_neighbour else "Posterior", span, index, written=written
+        ), takes_argument
 
     def _risk(self, name: Name, argument: Item | None, following: Items) -> tuple[list[Item], int] | None:
         base = name.base.text

@@ -67,6 +67,10 @@ _ALIASES = _table(r"""
     \epsilon ϵ eps epsilon
     \varepsilon ε
     \omega ω
+    \alpha α
+    \beta β
+    \gamma γ
+    \delta δ
     \pi π pi
     \Phi Φ Phi
     \log \ln log ln
@@ -87,8 +91,40 @@ _ALIASES = _table(r"""
     otherwise else
 """)
 _WORDS = frozenset(
-    "NN nn kNN KNN knn NNR Bayes bayes opt Opt OPT optimal err Err error Error risk Risk odd even all every any each "
-    "two binary classes root abs floor ceil binom".split()
+    [
+        "NN",
+        "nn",
+        "kNN",
+        "KNN",
+        "knn",
+        "NNR",
+        "Bayes",
+        "bayes",
+        "opt",
+        "Opt",
+        "OPT",
+        "optimal",
+        "err",
+        "Err",
+        "error",
+        "Error",
+        "risk",
+        "Risk",
+        "odd",
+        "even",
+        "all",
+        "every",
+        "any",
+        "each",
+        "two",
+        "binary",
+        "classes",
+        "root",
+        "abs",
+        "floor",
+        "ceil",
+        "binom",
+    ]
 )
 _LAYOUT = re.compile(
     r"\s+|[~$\u200b]|\\[,;:!> /]|\\\n|\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])(?:\s*\.(?!\d))?"

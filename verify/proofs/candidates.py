@@ -40,7 +40,7 @@ def posteriors(classes: int, symmetric: bool) -> list[Runs]:
         found = [tuple((value, 1) for value, count in runs for _ in range(count)) for runs in found]
     if not symmetric:
         found = list(chain.from_iterable(map(permutations if classes <= 3 else _turned, found)))
-    return sorted(dict.fromkeys(found), key=lambda runs: (max(value.denominator for value, _ in runs)))
+    return sorted(dict.fromkeys(found), key=lambda runs: max(value.denominator for value, _ in runs))
 
 
 def _turned(runs: Runs) -> list[Runs]:

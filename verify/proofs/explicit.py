@@ -43,7 +43,9 @@ def by_algebra(goal: Goal) -> Outcome | None:
     left, right = (multiplied_out(f.rewritten(side, definition)) for side in relation.args)
     if left != right:
         return None
-    return proved(say("Both sides are {}.", left) if left.count_ops() < 20 else say("The two sides multiply out alike."))
+    return proved(
+        say("Both sides are {}.", left) if left.count_ops() < 20 else say("The two sides multiply out alike.")
+    )
 
 
 def by_coefficients(goal: Goal) -> Outcome | None:
@@ -68,8 +70,16 @@ def by_coefficients(goal: Goal) -> Outcome | None:
         return proved(say("As polynomials in the {} posteriors, the two sides agree on the simplex.", classes))
     if relation.func not in (s.AtMost, s.AtLeast) or any(coefficient < 0 for coefficient in form.coeffs()):
         return None
-    corners = "the corners of the region where the posteriors are in order" if is_ordered else "the corners of the simplex"
-    return proved(say("Write the posteriors as a mixture of {}. In its weights, the {} has no negative coefficient.", corners, name))
+    corners = (
+        "the corners of the region where the posteriors are in order" if is_ordered else "the corners of the simplex"
+    )
+    return proved(
+        say(
+            "Write the posteriors as a mixture of {}. In its weights, the {} has no negative coefficient.",
+            corners,
+            name,
+        )
+    )
 
 
 def _homogeneous(polynomial: Any, one: Any) -> Any:

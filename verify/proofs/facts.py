@@ -171,7 +171,11 @@ def _of_curves(goal: Goal, claim: s.Statement) -> Iterator[Fact]:
     ]
     m = Symbol("m")
     identity = s.Equal(q.Rho(2 * m - 1, q.r) - q.Rho(2 * m + 1, q.r), two_more_votes(m, q.r))
-    falls = "{} is never negative, and a fair draw makes {}", identity, s.Equal(q.Rho(2 * m, q.r), q.Rho(2 * m - 1, q.r))
+    falls = (
+        "{} is never negative, and a fair draw makes {}",
+        identity,
+        s.Equal(q.Rho(2 * m, q.r), q.Rho(2 * m - 1, q.r)),
+    )
     for curve in curves:
         node, u = curve.node, curve.argument
         if node != RISK:

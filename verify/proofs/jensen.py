@@ -101,7 +101,9 @@ class _Shapes:
             return True
         if not (node.is_Pow and node.exp.is_Rational and node.exp > 0):
             return False
-        if not (self.bends(node.base, -1) if node.exp < 1 and way < 0 else node.exp > 1 and way > 0 and is_affine(node.base)):
+        if not (
+            self.bends(node.base, -1) if node.exp < 1 and way < 0 else node.exp > 1 and way > 0 and is_affine(node.base)
+        ):
             return False
         self.domain += [] if node.exp.is_even else [s.AtLeast(node.base, 0)]
         return True

@@ -1,8 +1,6 @@
 """Complete methods for claims with at most one variable."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
-from itertools import combinations
 
 from flint import fmpq
 from sympy import Expr, Integer, Symbol
@@ -11,11 +9,11 @@ from derivations import layout
 from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
-from derivations.algebra.evaluator import Undefined
 from derivations.algebra.numbers import rational, symbolic
 from derivations.algebra.ratio import VARIABLE, Ratio
 from derivations.algebra.roots import Real
 from derivations.constants import Numbers, Unsure
+from derivations.integers import BRANCHING, holds_at, period, sign_changes
 from derivations.line import Near, spans
 from derivations.rho import HALF
 from derivations.sequences import Sequences
@@ -24,7 +22,6 @@ from verify.proofs.goal import Case, Goal, Outcome, Trial, proved, refuted, unde
 from verify.reports.prose import Text
 
 _LONGEST_SHOWN = 160
-_BRANCHING = (f.Cases, f.Magnitude, f.Least, f.Greatest)
 Family = list[tuple[Ratio, list[Ratio]]]
 """Atoms whose weights and posteriors depend on one parameter."""
 
@@ -62,58 +59,16 @@ def slack(relation: s.Relation) -> tuple[str, Expr]:
     return "right side minus the left", -relation.difference
 
 
-def sign_changes(statement: s.Statement, variable: Symbol) -> list[int]:
-    """Between two of these integers, and after the last, no relation changes but by a remainder."""
-    sequences, start = Sequences(variable), q.LEAST[variable]
-    differences = (r.difference for r in statement.atoms(s.Relation) if not _is_periodic(r, variable))
-    return sorted({start}.union(*(sequences.sign_changes(difference, start) for difference in differences)))
-
-
-def _with_each_branch(statement: s.Statement) -> s.Statement:
-    """Relations free of cases, whose signs together settle the statement."""
-    node = next(iter(statement.atoms(*_BRANCHING)), None)
-    if node is None:
-        return statement
-    if isinstance(node, f.Cases):
-        values, tests = node.args[::2], node.args[1::2]
-    else:
-        values = (node.args[0], -node.args[0]) if isinstance(node, f.Magnitude) else node.args
-        tests = [s.Less(a, b) for a, b in combinations(values, 2)]
-    return _with_each_branch(s.All(*tests, *(f.substituted(statement, {node: value}) for value in values)))
-
-
-def _is_periodic(relation: s.Relation, variable: Symbol) -> bool:
-    if not isinstance(relation.left, f.Remainder) or not relation.right.is_Integer:
-        return False
-    value, modulus = relation.left.args
-    return bool((value - variable).is_Integer and modulus.is_Integer and 0 < modulus <= 100)
-
-
-def period(statement: s.Statement) -> int:
-    moduli = (remainder.args[1] for remainder in statement.atoms(f.Remainder))
-    return reduce(lambda total, modulus: int(Integer(total).lcm(modulus)), (m for m in moduli if m.is_Integer), 1)
-
-
-def holds_at(statement: s.Statement, variable: Symbol, value: int | fmpq) -> bool | None:
-    """None where it is undefined."""
-    try:
-        return statement.holds(Numbers({variable: fmpq(value)}).sign)
-    except Undefined:
-        return None
-
-
 def along_the_integers(goal: Goal) -> Outcome | None:
     if goal.has_quantities or len(goal.variables) != 1 or (variable := goal.variables[0]) not in q.LEAST:
         return None
-    if len(goal.claim.atoms(*_BRANCHING)) > 4:
-        return None
-    cuts = sign_changes(_with_each_branch(goal.claim), variable)
+    cuts = sign_changes(goal.claim, variable)
     deciding = sorted({cut + step for cut in cuts for step in range(period(goal.claim))})
     for value in deciding:
         if holds_at(goal.claim, variable, value) is False:
             return refuted(Case({variable: Integer(value)}))
     start = next((value for value in deciding if holds_at(goal.premise, variable, value)), None)
-    if start is None or not isinstance(goal.conclusion, s.Relation) or goal.conclusion.has(*_BRANCHING):
+    if start is None or not isinstance(goal.conclusion, s.Relation) or goal.conclusion.has(*BRANCHING):
         return proved(say("Each part keeps its sign between the values of {} that were tried exactly.", variable))
     name, difference = slack(goal.conclusion)
     if (tidy := Sequences(variable).tidied(difference)) == 0:
@@ -189,7 +144,9 @@ def along_the_posterior(goal: Goal) -> Outcome | None:
 
 
 def _on_an_interval(goal: Goal, evaluator: Callable[[Near], Near], variable: Expr, low: fmpq, high: fmpq) -> Text:
-    where = say("Isolating the real roots settles the sign for {} from {} to {}.", variable, *map(symbolic, (low, high)))
+    where = say(
+        "Isolating the real roots settles the sign for {} from {} to {}.", variable, *map(symbolic, (low, high))
+    )
     if not isinstance(goal.conclusion, s.Relation):
         return where
     name, difference = slack(goal.conclusion)

@@ -43,7 +43,9 @@ def _applicable(goal: Goal, candidates: list[Fact]) -> Known:
         features |= {mean(q.PowerSum(3)), mean(RISK**2), mean(BAYES**3)} if goal.most_votes == 3 else set()
     for fact in candidates:
         if not q.is_local(fact.statement):
-            known |= {fact.statement: fact} if set(means_in(fact.statement)) <= (features if has_means else set()) else {}
+            known |= (
+                {fact.statement: fact} if set(means_in(fact.statement)) <= (features if has_means else set()) else {}
+            )
             continue
         if q.is_local(goal.claim):
             known[fact.statement] = fact

@@ -29,7 +29,7 @@ _FUNCTIONS: dict[Any, Any] = {sympy.exp: np.exp, sympy.log: np.log, sympy.atan: 
 _FUNCTIONS |= {sympy.Pow: np.power, f.Remainder: np.mod, f.Phi: np.vectorize(lambda z: math.erfc(-z / 2**0.5) / 2)}
 
 
-class _Floats(Meaning):
+class Floats(Meaning):
     def number(self, value: fmpq) -> Any:
         shift = max(0, min(value.p.bit_length(), value.q.bit_length()) - 900)
         top, bottom = int(value.p) >> shift, int(value.q) >> shift
@@ -91,7 +91,7 @@ class Screen:
         self.pool = candidates.posteriors(int(goal.classes), goal.is_symmetric)
         rows = [np.repeat([float(value) for value, _ in runs], [count for _, count in runs]) for runs in self.pool]
         with np.errstate(all="ignore"):
-            at_each = _Floats().at(list(np.array(rows).T), goal.scope.ties)
+            at_each = Floats().at(list(np.array(rows).T), goal.scope.ties)
             local = goal.claim.atoms(q.Local) | {q.as_mean(o).args[0] for o in goal.claim.atoms(*q.AVERAGE_OF)}  # type: ignore[union-attr]
             self.columns = {quantity: np.broadcast_to(at_each(quantity), len(rows)) for quantity in local}
 
@@ -110,7 +110,7 @@ class Screen:
         """Atom i is one of the first reach[i] candidates."""
         *choices, mix = grids = np.ix_(*(range(min(size, len(self.pool))) for size in reach), range(len(weights)))
         shares = np.array(weights, dtype=float).T
-        whole = _Floats().over([(share[mix], [None]) for share in shares], self.goal.scope.ties)
+        whole = Floats().over([(share[mix], [None]) for share in shares], self.goal.scope.ties)
         for choice, (_, query) in zip(choices, whole.atoms, strict=True):
             query.known |= {quantity: column[choice] for quantity, column in self.columns.items()}
         with np.errstate(all="ignore"):

@@ -12,9 +12,10 @@ from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Unsupported
 from derivations.algebra.numbers import rational, symbolic
 from derivations.algebra.ratio import VARIABLE, Ratio
+from derivations.integers import holds_at
 from verify.proofs import candidates
 from verify.proofs.goal import Case, Goal, Outcome, Trial, refuted, undecided
-from verify.proofs.one_variable import along_a_family, holds_at
+from verify.proofs.one_variable import along_a_family
 
 _MOST_EXACT_WORK = 800
 
@@ -53,7 +54,9 @@ def search(goal: Goal) -> Outcome:
 
 def _solved_for_the_weight(goal: Goal) -> Iterator[Case]:
     """No grid meets a hypothesis such as R* = 0.123, so mix two atoms in whatever proportion does."""
-    is_thin = any(equal.has(q.Overall) for equal in goal.premise.atoms(s.Equal)) or isinstance(goal.conclusion, s.Unequal)
+    is_thin = any(equal.has(q.Overall) for equal in goal.premise.atoms(s.Equal)) or isinstance(
+        goal.conclusion, s.Unequal
+    )
     if not is_thin or work(goal, int(goal.classes)) > _MOST_EXACT_WORK:
         return
     pool = candidates.posteriors(int(goal.classes), goal.is_symmetric)[:40]

@@ -8,7 +8,8 @@ import z3
 from flint import fmpq, fmpq_poly
 
 from derivations.algebra.roots import Real, real_roots
-from verify.proofs.encoding import System
+from derivations.algebra.statements import Statement
+from verify.proofs.encoding import Encoding, System
 
 Answer = list[Real] | Literal["impossible", "unknown"]
 """A solution gives each variable's value."""
@@ -62,6 +63,12 @@ class Solver:
             return narrowed(kept + from_second, first) + from_second
 
         return narrowed([], list(range(len(self.options)))) if self.options else []
+
+
+def always_holds(statement: Statement) -> bool:
+    """Whether it is proved for all real values of its symbols."""
+    encoding = Encoding()
+    return Solver(encoding.system, [encoding.counterexample(statement)]).solve() == "impossible"
 
 
 def _value(model: Any, index: int) -> Real:

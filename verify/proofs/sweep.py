@@ -14,13 +14,12 @@ from sympy import Integer, Symbol
 from derivations import layout, limits
 from derivations import quantities as q
 from derivations.algebra import functions as f
-from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined, Unsupported
 from derivations.constants import Unsure
 from derivations.errors import InputError
+from derivations.integers import holds_at, only_about, period, sign_changes
 from verify.notation.sentences import say, series
 from verify.proofs.goal import Case, Goal, Outcome, Trial, proved, undecided
-from verify.proofs.one_variable import holds_at, period, sign_changes
 from verify.proofs.search import work
 
 _MOST_WORK = 14_000
@@ -58,8 +57,7 @@ def _plan(goal: Goal, variable: Symbol, effort: Effort) -> tuple[int, list[int]]
 class Sweep:
     def __init__(self, goal: Goal, variable: Symbol, decide: Decider, effort: Effort) -> None:
         self.goal, self.variable, self.decide, self.effort = goal, variable, decide, effort
-        own = (p for p in s.conjuncts(goal.premise) if p.free_symbols == {variable} and not p.has(q.Quantity))
-        self.range = s.conjunction(*own)
+        self.range = only_about(variable, goal.premise)
         self.trials: list[Trial] = []
         self.gaps: list[Outcome] = []
 
@@ -84,7 +82,9 @@ class Sweep:
             last_good = value
         if is_exhaustive and not self.gaps and all(trial.how == "proved" for trial in self.trials):
             return proved(say("It was proved for each value that is allowed: {} = {}.", self.variable, series(every)))
-        later = {v for spot in [*spots, *cuts, *([hint] if hint else [])] for v in self._from(spot, 1, period(self.range))}
+        later = {
+            v for spot in [*spots, *cuts, *([hint] if hint else [])] for v in self._from(spot, 1, period(self.range))
+        }
         for value in sorted(v for v in later if last_good is not None and v > last_good):
             if failure := self._at(value, True):
                 return self._least(last_good or 0, value, failure)
@@ -113,7 +113,9 @@ class Sweep:
         except (InputError, Unsure) as error:
             outcome = undecided(f"At {self.variable} = {value}, {error}.")
         if outcome.verdict == "refuted":
-            return replace(outcome, case=Case({self.variable: Integer(value)} | outcome.case.values, outcome.case.atoms))
+            return replace(
+                outcome, case=Case({self.variable: Integer(value)} | outcome.case.values, outcome.case.atoms)
+            )
         if outcome.verdict == "undecided":
             self.gaps.append(outcome)
         elif outcome.steps or outcome.trials:  # a premise that fails leaves nothing to report

@@ -8,10 +8,12 @@ class Math(str):
     """A formula as a terminal shows it."""
 
     latex: str
+    own: str
+    """LaTeX in the author's symbols. It may hold any command, so only the author's own document typesets it."""
 
-    def __new__(cls, plain: str, latex: str = "") -> Self:
+    def __new__(cls, plain: str, latex: str = "", own: str = "") -> Self:
         self = super().__new__(cls, plain)
-        self.latex = latex
+        self.latex, self.own = latex, own or latex
         return self
 
 
@@ -40,3 +42,10 @@ def joined(items: Iterable[str], separator: str = ", ", last: str | None = None)
     if last and len(parts) > 1:
         parts[-2] = last
     return Text(*parts)
+
+
+def with_error(estimate: float, error: float) -> Math:
+    """To two digits of the error."""
+    places = max(1, 1 - int(f"{error:e}".partition("e")[2]))
+    value, margin = f"{estimate:.{places}f}", f"{error:.{places}f}"
+    return Math(f"{value} ± {margin}", f"{value} \\pm {margin}")

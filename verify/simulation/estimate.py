@@ -21,6 +21,8 @@ class Estimate:
     """Whether the standard error or the number of trials asked for was met."""
     ceiling: float = 1.0
     """The most that the quantity can be."""
+    ties: str | None = None
+    """The tie rule, if a vote can be tied."""
 
     @property
     def interval(self) -> tuple[float, float]:

@@ -57,7 +57,9 @@ def simulate_risk(
         trial = _conditional(population, int(n), vote, metric).controlled_trial()
     if se is None and trials is None:
         trials = trial.affordable(DEFAULT_WORK)
-    return run(trial, seed, trials=trials, se=se, workers=workers, progress=progress)
+    estimate = run(trial, seed, trials=trials, se=se, workers=workers, progress=progress)
+    can_tie = vote.k > 1 and (vote.k % 2 == 0 or population.classes > 2)
+    return replace(estimate, ties=ties) if can_tie and event == "error" else estimate
 
 
 def cross_check(

@@ -7,7 +7,6 @@ from pathlib import Path
 from random import SystemRandom
 from typing import SupportsFloat, SupportsIndex, get_args
 
-from derivations import limits
 from derivations.errors import InputError
 from derivations.plurality import tally
 from derivations.problem import Ties
@@ -103,6 +102,4 @@ def _text(item: object) -> str:
 def _from_file(table: Path | str) -> Table:
     if str(table) != "-":
         return read_table(files.read_text(Path(table)), str(table))
-    data = sys.stdin.buffer.read(limits.FILE_BYTES.most + 1)
-    limits.FILE_BYTES.enforce(len(data))
-    return read_table(files.decode(data), "standard input")
+    return read_table(files.decode(files.read_stream(sys.stdin.buffer)), "standard input")

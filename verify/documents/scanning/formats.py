@@ -30,6 +30,10 @@ def is_document(path: Path) -> bool:
     return path.suffix.lower() in _READERS
 
 
+def is_latex(path: Path) -> bool:
+    return _READERS.get(path.suffix.lower()) is LatexReader
+
+
 def scan(path: Path) -> list[Found | Directive]:
     """The formulas and directives of a document and of the files that it includes, in reading order."""
     if not is_document(path):
@@ -62,6 +66,6 @@ def _holds_sources(folder: Path) -> bool:
 def _files_included_by(path: Path) -> set[Path]:
     reader = LatexReader()
     with suppress(InputError):  # reported when the file is scanned
-        if _READERS[path.suffix.lower()] is LatexReader and any(map(read_text(path).__contains__, INCLUDES)):
+        if is_latex(path) and any(map(read_text(path).__contains__, INCLUDES)):
             reader.read_file(path)
     return reader.files_read - {path.resolve()}

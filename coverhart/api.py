@@ -1,0 +1,140 @@
+"""The public functions. Each imports what it needs when it is called, so that the command starts quickly.
+
+`settings` are the keywords problem, classes, ties, let, assume, metric, digits and timeout. Bad input raises
+`InputError`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from derivations.problem import Event, Problem
+    from verify.deriving.derivation import Derivation
+    from verify.deriving.ranges import Range
+    from verify.rendering.files import Rendered
+    from verify.results import Audit, Result
+    from verify.settings import Settings
+    from verify.simulation import Estimate, Frozen, Method
+    from verify.voting import Vote
+
+
+def _settings(given: dict[str, Any]) -> Settings:
+    from verify.settings import project_settings
+
+    return project_settings(Path()).updated(given)
+
+
+def check(formula: str, **settings: Any) -> Result:
+    """Prove or refute one formula."""
+    from verify import auditing
+
+    return auditing.check(formula, _settings(settings))
+
+
+def audit(
+    *files: str | Path, strict: bool = False, progress: Callable[[float], None] | None = None, **settings: Any
+) -> Audit:
+    """Judge the claims of documents, folders and claims files, or with none those of the built-in catalogue."""
+    from verify import auditing
+
+    return auditing.audit(list(map(Path, files)), settings, strict, progress)
+
+
+def derive(
+    expression: str,
+    *,
+    expand: int | None = None,
+    steps: bool = False,
+    posteriors: Sequence[object] | None = None,
+    **settings: Any,
+) -> Derivation:
+    """The closed form of an expression. With `posteriors`, its value where the query has those.
+
+    It runs in this process, and has a time limit only if `timeout` is given.
+    """
+    from verify.deriving.requests import derived
+
+    return derived(expression, _settings(settings), expand, steps, posteriors, is_timed=bool(settings.get("timeout")))
+
+
+def simulate(
+    problem: str | Path | Problem | Frozen | None,
+    n: int,
+    k: int = 1,
+    *,
+    seed: int | None = None,
+    se: float | None = None,
+    trials: int | None = None,
+    method: Method = "conditional",
+    event: Event = "error",
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
+    **settings: Any,
+) -> Estimate:
+    """A Monte Carlo estimate of R_k(n), or of T_k(n) if the event is "tie"."""
+    from derivations.errors import InputError
+    from verify.simulation import Frozen, simulate_risk
+
+    chosen = _settings(settings if isinstance(problem, Frozen) else settings | {"problem": problem})
+    if (source := problem if isinstance(problem, Frozen) else chosen.problem) is None:
+        raise InputError("a simulation needs a problem; add one, such as --problem triangular")
+    return simulate_risk(
+        source, n, k, ties=chosen.ties, event=event, metric=chosen.metric, method=method,
+        seed=seed, se=se, trials=trials, workers=workers, progress=progress,
+    )  # fmt: skip
+
+
+def bounds(*, error: object = None, bayes: object = None, k: int = 1, **settings: Any) -> Range:
+    """The exact range of the Bayes risk at a large-sample k-NN error, or the reverse. Two classes by default."""
+    from verify.deriving.ranges import attainable
+
+    return attainable(error, bayes, k, _settings(settings))
+
+
+def render(*files: str | Path, check: bool = False, **settings: Any) -> list[Rendered]:
+    """Rewrite the generated blocks of LaTeX and Markdown files. With `check`, only report on them."""
+    from verify.rendering.files import render_files
+
+    return render_files(list(map(Path, files)), settings, write=not check)
+
+
+def plot(
+    what: str,
+    output: str | Path | None = None,
+    *,
+    k: int | Sequence[int] | None = None,
+    n: int | None = None,
+    claim: str | None = None,
+    **settings: Any,
+) -> Figure:
+    """A figure of the "densities", the "risk" against n, "rho" or the attainable "region"."""
+    from verify.figures import figure
+
+    return figure(what, Path(output) if output else None, k, n, claim, _settings(settings))
+
+
+def load_problem(source: str | Path | dict[str, Any]) -> Problem:
+    """A built-in problem, a problem file, or a dictionary with the keys of one."""
+    from verify.settings import Settings
+
+    problem = Settings().updated({"problem": source}).problem
+    assert problem
+    return problem
+
+
+def report(
+    outcome: Result | Audit | Derivation | Range | Estimate | Vote | list[Rendered],
+    format: str = "text",
+    *,
+    verbose: bool = False,
+    colour: bool = False,
+) -> str:
+    """What the command would print for anything that these functions return."""
+    from verify.reports.dispatch import reported
+
+    return reported(outcome, format, verbose, colour)

@@ -1,0 +1,50 @@
+"""`pytest --coverhart` makes each claim in a document or claims file a test. Without the option it does nothing."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--coverhart", action="store_true", help="audit the claims in documents and claims files")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if not parent.config.getoption("coverhart"):
+        return None
+    from verify.auditing import holds_claims
+
+    return ClaimsFile.from_parent(parent, path=file_path) if holds_claims(file_path) else None
+
+
+class ClaimsFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        import coverhart
+
+        try:
+            results = coverhart.audit(self.path)
+        except coverhart.InputError as error:
+            raise self.CollectError(str(error)) from None
+        for result in results:
+            if result.verdict != "skipped" or result.names_a_risk:
+                cell = f"cell{result.cell}-" if result.cell else ""
+                yield ClaimItem.from_parent(self, name=result.id or f"{cell}line{result.line}", result=result)
+
+
+class ClaimItem(pytest.Item):
+    def __init__(self, *, result: Any, **rest: Any) -> None:
+        super().__init__(**rest)
+        self.result = result
+
+    def runtest(self) -> None:
+        import coverhart
+
+        if self.result.verdict == "skipped":
+            pytest.skip(str(self.result.reason))
+        if self.result.fails or self.result.verdict == "undecided":
+            pytest.fail(coverhart.report(self.result), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        return self.path, (self.result.line or 1) - 1, self.name

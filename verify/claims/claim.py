@@ -1,0 +1,50 @@
+"""A statement to be judged, and where it came from."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from derivations.errors import InputError
+from derivations.problem import Problem
+from verify.reports.prose import Text
+from verify.results import Result, Verdict
+from verify.settings import Settings
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a document adds to a formula."""
+
+    twins: frozenset[str] = frozenset()
+    """The letters that carry a Bayes mark nearby."""
+    inline: bool = False
+    is_example: bool = False
+    """It is about the problem, even if it could be read as general."""
+    is_generated: bool = False
+    is_doubtful: bool = False
+    """Little says that its symbols mean what they would in this theory."""
+    conditions: tuple[str, ...] = ()
+    """Formulas that its sentence makes it depend on."""
+    is_special_case: bool = False
+    """Its sentence speaks of a case of equality."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    formula: str
+    settings: Settings
+    setting: Setting | None = None
+    """None outside a document."""
+    kind: str | None = None
+    details: tuple[tuple[str, Any], ...] = ()
+    """The keys of its kind."""
+    labels: dict[str, Any] = field(default_factory=dict, compare=False)
+    """Fields of the result that judging does not touch, such as id, file and line."""
+
+    @property
+    def problem(self) -> Problem:
+        if self.settings.problem is None:
+            raise InputError("this kind of claim needs a problem")
+        return self.settings.problem
+
+    def result(self, verdict: Verdict, reason: str, **found: Any) -> Result:
+        return Result(self.formula, verdict, Text(reason), **found)

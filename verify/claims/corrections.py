@@ -1,0 +1,120 @@
+"""What a refuted formula should have said. Nothing is offered until it has itself been proved."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from sympy import Expr
+
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.algebra.numbers import multiplied_out
+from derivations.constants import Unsure
+from derivations.errors import InputError
+from derivations.expectations import at_one_atom, mean
+from derivations.rho import sharp_constant
+from verify.claims.scoping import Decision
+from verify.claims.sharpness import edges, is_upper, risk_in
+from verify.evaluation.closed_forms import closed_form
+from verify.evaluation.reduction import is_constant
+from verify.evaluation.values import FINITE_SAMPLE
+from verify.notation.decimals import decimal, scientific
+from verify.notation.printing import latex, plain
+from verify.notation.sentences import in_symbols
+from verify.proofs.deciding import prove
+from verify.proofs.goal import Goal
+from verify.proofs.jensen import is_proved, on_integers_only
+from verify.reports.prose import Math
+
+_MOST_VOTES_FOR_A_SHARP_CONSTANT = 9
+
+
+def correction(decision: Decision, symbols: dict[Expr, str]) -> Math | None:
+    """Its LaTeX is in the author's symbols."""
+    link, goal = decision.link, decision.goal
+    named = {node: text for node, text in symbols.items() if not node.is_Rational}
+    with suppress(InputError, Undefined, Unsupported, Unsure):
+        if goal.scope.values or not link.conclusion.has(q.Quantity):
+            return _evaluated(decision, named)
+        general = replace(goal, premise=on_integers_only(goal))
+        for relation in _candidates(goal) if isinstance(goal.conclusion, s.Relation) else ():
+            if holds(general, relation):
+                return in_symbols(relation, symbols if relation.args == goal.conclusion.args else named)
+    return None
+
+
+def holds(goal: Goal, conclusion: s.Statement) -> bool:
+    return is_proved(prove(replace(goal, conclusion=conclusion).normalised()))
+
+
+def _evaluated(decision: Decision, symbols: dict[Expr, str]) -> Math | None:
+    """The value of the side that had to be computed."""
+    link, scope = decision.link, decision.goal.scope
+    if not link.rounded and not isinstance(link.conclusion, s.Relation):
+        return None
+    sides = (
+        link.rounded[:1]
+        if link.rounded
+        else [side for side in link.conclusion.args if not side.has(f.Order, f.SmallOrder)]
+    )
+    side = max(sides, key=lambda side: (side.has(*FINITE_SAMPLE), side.has(q.Quantity, q.Rho, q.Majorant, f.Binder)))
+    value = closed_form(side, scope)
+    if value.has(q.Quantity, f.Limit) or (value == side and not link.rounded) or link.hypothesis != s.TRUE:
+        return None
+    if is_constant(value) and (link.rounded or value.has(f.Ball)):
+        rounded = decimal(value, 6 if not link.rounded else max(4, len(str(abs(link.rounded[1]).p)) + 1))
+        typeset = (f"{latex(side, own)} \\approx {scientific(rounded)}" for own in (None, symbols))
+        return Math(f"{plain(side)} ≈ {rounded}", *typeset)
+    return None if value.has(f.Ball) else in_symbols(s.Equal(side, value), symbols)
+
+
+def _candidates(goal: Goal) -> Iterator[s.Relation]:
+    relation = goal.conclusion
+    assert isinstance(relation, s.Relation)
+    if 0 not in relation.signs and not isinstance(relation, s.Unequal):
+        yield relation.or_equal()
+    reversed_sign = [relation.mirrored().func(*relation.args).or_equal()]
+    if isinstance(relation, s.Equal):
+        yield from _definitions(goal, relation)
+        yield from (kind(*relation.args) for kind in (s.AtMost, s.AtLeast))
+    elif all(isinstance(side, q.Quantity) for side in relation.args):
+        yield from reversed_sign
+    risks = sorted(relation.atoms(q.Risk) or relation.atoms(q.LocalRisk), key=Expr.sort_key)
+    for risk in risks if len(risks) == 1 else ():
+        upper = isinstance(relation, s.Equal) or is_upper(relation, risk)
+        if upper and risk_in(relation) and _is_a_multiple(relation, risk):
+            yield from _sharp_multiple(goal, risk)
+        yield from (edge.bound for edge in edges(risk, goal) if is_upper(edge.bound, risk) == upper)
+    yield from reversed_sign
+
+
+def _definitions(goal: Goal, relation: s.Relation) -> Iterator[s.Relation]:
+    for side in relation.args:
+        if (
+            q.is_local(side)
+            and side.has(q.LocalRisk, q.LocalTie)
+            and (goal.classes == 2 or not relation.has(q.LOCAL_BAYES))
+        ):
+            with suppress(InputError):
+                yield s.Equal(side, closed_form(side, goal.scope))
+        elif side == q.Risk(1) and goal.classes == 2 and relation.has(q.Variance):
+            local = closed_form(at_one_atom(side), goal.scope)
+            slack = mean(local).coeff(mean(q.LOCAL_BAYES**2)) * q.Variance(q.LOCAL_BAYES)
+            yield s.Equal(side, f.substituted(local, {q.LOCAL_BAYES: q.BAYES}) + slack)
+        elif isinstance(side, q.Risk | q.Tie) and relation.has(q.Mean):
+            with suppress(InputError):
+                yield s.Equal(side, q.Mean(closed_form(at_one_atom(side), goal.scope)))
+
+
+def _is_a_multiple(relation: s.Relation, risk: Expr) -> bool:
+    top = multiplied_out(relation.difference.as_numer_denom()[0])
+    scale, rest = top.as_independent(risk, as_Add=True)
+    return is_constant((scale / q.BAYES).cancel()) and is_constant((rest / risk).cancel())
+
+
+def _sharp_multiple(goal: Goal, risk: Expr) -> Iterator[s.Relation]:
+    k = risk.args[0]
+    if k.is_Integer and (k <= 2 or (goal.classes == 2 and k <= _MOST_VOTES_FOR_A_SHARP_CONSTANT)):
+        yield s.AtMost(risk, sharp_constant(int(k)) * q.BAYES)

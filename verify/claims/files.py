@@ -1,0 +1,51 @@
+"""Claims files. The catalogue is made of them too."""
+
+from pathlib import Path
+from typing import Any
+
+from derivations.errors import InputError
+from verify import settings
+from verify.claims.claim import Claim
+from verify.claims.kinds import KINDS
+from verify.settings import Settings
+from verify.tables import Table, flag, folded, listed, one_of, read_toml, with_keys, within
+
+CATALOGUE = Path(__file__).parents[1] / "catalogue"
+_LABELS = ("id", "source", "section")
+
+
+def claims_in_file(path: Path, initial: Settings) -> list[Claim]:
+    """Settings at the top of the file apply to every claim in it."""
+    table = read_toml(path)
+    with within(path):
+        table = with_keys(table, ("claim", "title", *settings.NAMES))
+        shared = initial.updated(_only(table, settings.NAMES), path.parent).shared()
+        if "claim" not in table:
+            raise InputError("a claims file lists its claims under [[claim]]")
+    claims, name = [], path.name if path.parent == CATALOGUE else str(path)
+    for position, entry in enumerate(listed(table["claim"]), 1):
+        with within(f"{path}: claim {position}"):
+            claims.append(_claim(folded(entry), shared, path.parent, {"file": name, "id": f"claim {position}"}))
+    return claims
+
+
+def _only(table: Table, keys: Any) -> Table:
+    return {key: value for key, value in table.items() if key in keys}
+
+
+def _claim(entry: Table, shared: Settings, folder: Path, labels: dict[str, Any]) -> Claim:
+    kind = one_of("kind", entry["kind"], KINDS) if "kind" in entry else None
+    text = "statement" if kind else "formula"
+    required, optional = (KINDS[kind].required, KINDS[kind].optional) if kind else ((), ())
+    with_keys(entry, (text, "kind", "erratum", *_LABELS, *settings.NAMES, *required, *optional), (text, *required))
+    labels |= {key: str(value) for key, value in _only(entry, _LABELS).items()}
+    labels["erratum"] = flag("erratum", entry.get("erratum", False))
+    details = tuple((key, _frozen(value)) for key, value in _only(entry, (*required, *optional)).items())
+    own = shared.updated(_only(entry, settings.NAMES), folder)
+    return Claim(str(entry[text]).strip(), own, kind=kind, details=details, labels=labels)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return tuple((key, _frozen(inner)) for key, inner in value.items())
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

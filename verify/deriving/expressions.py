@@ -1,0 +1,149 @@
+"""From the text of an expression to its closed form."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import sympy
+from sympy import Expr
+
+from derivations import limits
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.constants import Unsure, sign
+from derivations.errors import InputError, OutOfReach
+from derivations.integers import first_value
+from derivations.sequences import Sequences
+from verify.deriving.derivation import Derivation
+from verify.deriving.displays import displays
+from verify.evaluation.closed_forms import closed_form
+from verify.evaluation.reduction import Scope, is_constant
+from verify.notation.decimals import decimal
+from verify.notation.definitions import definition
+from verify.notation.formula import Expression, read_expression
+from verify.notation.nesting import typeset
+from verify.notation.printing import latex, plain
+from verify.notation.sentences import digits_of, in_symbols, say
+from verify.reports.prose import Text, joined
+from verify.settings import Settings
+
+
+def derive(source: str, settings: Settings, expand: int | None = None, steps: bool = False) -> Derivation:
+    expression = read_expression(source, settings.let)
+    scope = scope_for(expression, settings)
+    value = evaluated(expression.value, expression.guards, scope)
+    symbols = authors_symbols(settings) | {n: text for n, text in expression.symbols.items() if not n.is_Rational}
+    number = decimal(value, settings.digits) if is_constant(value) and not value.is_infinite else None
+    exact = not value.has(f.Ball)
+    if not exact and number is None:
+        raise OutOfReach("a part of this has no closed form, so each variable needs a value, as in R(10)")
+    shown = in_symbols(value, symbols) if exact else digits_of(number or "")
+    condition = _range(expression, value)
+    votes = expression.value.atoms(q.Risk, q.LocalRisk, q.SampleRisk)
+    ties_matter = any(vote.args[0] != 1 and (scope.classes != 2 or vote.args[0] % 2 == 0) for vote in votes)
+    derivation = Derivation(
+        latex=shown.own,
+        text=str(shown),
+        sympy=f.standard(value) if exact else sympy.Float(number, max(15, len(number or ""))),
+        exact=exact,
+        value=number,
+        displays=displays(expression.value, value, condition, symbols, number),
+        remark=_remark(scope, value, number, ties_matter),
+        condition=latex(condition, symbols) if condition != s.TRUE else None,
+        ties=scope.ties if ties_matter else None,
+    )
+    if expand is not None:
+        derivation = replace(
+            derivation, expansion=in_symbols(s.Equal(expression.value, _expansion(value, expand)), symbols)
+        )
+    if steps:
+        from verify.deriving.steps import explanation
+
+        derivation = replace(derivation, steps=tuple(explanation(expression.value, scope, symbols)))
+    return derivation
+
+
+def scope_for(expression: Expression, settings: Settings) -> Scope:
+    needs_one = expression.value.replace(q.Supremum, lambda _: sympy.S.Zero).has(q.Overall, q.x, q.neighbour)
+    if settings.problem and (needs_one or (expression.value.has(q.Local) and not settings.is_problem_shared)):
+        return Scope.of_the_problem(settings)
+    if needs_one and not expression.value.has(f.Limit):
+        raise InputError(
+            "this depends on the distribution, so it needs a problem; add one, such as --problem triangular"
+        )
+    classes = 2 if expression.two_classes else settings.classes
+    return Scope(None if classes == "any" else classes, settings.ties, digits=settings.digits)
+
+
+def evaluated(expression: Expr, guards: s.Statement, scope: Scope) -> Expr:
+    try:
+        for guard in s.conjuncts(scope.reduced(guards)):
+            if is_constant(guard) and not guard.holds(sign):
+                raise Undefined
+        value = closed_form(expression, scope)
+        if value.has(sympy.zoo, sympy.nan, sympy.I):
+            raise Undefined
+    except Undefined:
+        raise InputError("this is defined nowhere: it divides by zero, or a term is out of its range") from None
+    except Unsure:
+        raise OutOfReach("a part of this is too close to zero to be evaluated") from None
+    if scope.values and scope.values.obstacles and value.has(q.Quantity):
+        raise OutOfReach(
+            f"there is no closed form in n, because {scope.values.obstacles[0]}; any fixed n can be had, as in R(10)"
+        )
+    if value.has(f.Limit, q.Supremum, f.Order, f.SmallOrder):
+        raise OutOfReach("this limit or supremum could not be found")
+    if value.has(q.Overall) and not scope.values:
+        raise InputError(f"this is {plain(value)}, which needs a problem; add one, such as --problem triangular")
+    if value.has(*q.VOTES, q.Majorant, q.Overall):
+        raise OutOfReach("there is no closed form for a symbolic k here; give k a value, as in R_3")
+    return value
+
+
+def authors_symbols(settings: Settings) -> dict[Expr, str]:
+    """For each `let` that names a single quantity or variable."""
+    symbols = {}
+    for let in settings.let:
+        with suppress(InputError):
+            written = typeset(definition(let).symbol)
+            if isinstance(meaning := read_expression(written, settings.let).value, q.Quantity) or meaning.is_Symbol:
+                symbols[meaning] = written
+    return symbols
+
+
+def _range(expression: Expression, value: Expr) -> s.Statement:
+    bounds = []
+    if q.n in expression.value.free_symbols and (start := first_value(expression.guards, q.n)):
+        bounds.append(s.AtLeast(q.n, start))
+    if q.r in value.free_symbols and not value.has(f.Cases):
+        bounds += [s.AtLeast(q.r, 0), s.AtMost(q.r, sympy.S.Half)]
+    if q.k in value.free_symbols and expression.value.has(q.Rho, q.LocalRisk):
+        bounds.append(s.Equal(f.Remainder(q.k, 2), 1))
+    return s.conjunction(*bounds)
+
+
+def _remark(scope: Scope, value: Expr, number: str | None, ties_matter: bool) -> Text:
+    if value.has(f.Ball):
+        digits = len((number or "").partition("e")[0].replace(".", "").lstrip("-0"))
+        parts = [say("Numeric: the {} digits shown are right", digits)]
+    else:
+        parts = [Text("Exact")]
+    if scope.values:
+        parts.append(say("on {}", scope.values.problem.name))
+    elif value.has(q.Local):
+        parts.append(say("for {} classes", scope.classes or "any number of"))
+    parts += [say("with ties={}", scope.ties)] * ties_matter
+    return Text(joined(parts), ".")
+
+
+def _expansion(value: Expr, order: int) -> Expr:
+    limits.EXPANSION.enforce(order)
+    try:
+        if order < 0 or value.free_symbols != {q.n}:
+            raise Unsupported(value)
+        return Sequences(q.n).expansion(value, order) + f.Order(q.n ** -(order + 1))
+    except Unsupported:
+        raise InputError(
+            "an expansion needs an order of at least 0, and a closed form in n that does not grow exponentially"
+        ) from None

@@ -1,0 +1,60 @@
+"""What a figure is asked to show, and the look that the figures share."""
+
+from dataclasses import dataclass
+
+from sympy import Basic, Expr
+
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.constants import Numbers, Unsure
+from derivations.errors import InputError
+from derivations.problem import Problem
+from verify.notation.printing import latex
+from verify.reports import breaking, escape
+from verify.settings import Settings
+
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#000000")
+"""Told apart by readers of every kind of colour vision."""
+CLAIM_COLOUR = "#D55E00"
+
+
+@dataclass(frozen=True)
+class Request:
+    settings: Settings
+    votes: tuple[int, ...]
+    n: int | None
+    claim: str | None
+
+    @property
+    def problem(self) -> Problem:
+        if self.settings.problem is None:
+            raise InputError("this figure needs a problem; add one, such as --problem triangular")
+        return self.settings.problem
+
+
+def colour(position: int) -> str:
+    return COLOURS[position % len(COLOURS)]
+
+
+def literal(text: str) -> str:
+    """So that Matplotlib reads no mathematics in it, and keeps it in a legend."""
+    return escape.terminal(text).replace("$", r"\$").lstrip("_")
+
+
+def label(node: Basic, otherwise: str = "") -> str:
+    text = latex(node)
+    if otherwise and (breaking.width(text) > 36 or r"\begin" in text or r"\bmod" in text):
+        return otherwise
+    return (
+        "$" + text.replace(r"\le ", r"\leq ").replace(r"\ge ", r"\geq ").replace(r"\tilde\rho", r"\tilde{\rho}") + "$"
+    )
+
+
+def as_float(expression: Expr, numbers: Numbers | None = None) -> float:
+    """Not a number where it is undefined."""
+    try:
+        middle, _ = (numbers or Numbers()).enclosure(expression, 10)
+    except (Undefined, Unsure):
+        return float("nan")
+    except Unsupported:
+        raise InputError("this formula cannot be drawn: it has more variables than the figure has axes") from None
+    return int(middle.p) / int(middle.q)

@@ -1,0 +1,155 @@
+"""What an audit finds. These are plain values: a report needs nothing else."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+from derivations.errors import InputError
+from verify.files import write_bytes
+from verify.reports.prose import Math, Text
+
+Verdict = Literal["refuted", "undecided", "proved", "supported", "skipped"]
+VERDICTS: tuple[Verdict, ...] = ("refuted", "undecided", "proved", "supported", "skipped")
+
+
+@dataclass(frozen=True)
+class Atom:
+    """Exact numbers, as text that SymPy reads."""
+
+    weight: str
+    posterior: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A counterexample. What it does not need is None or empty."""
+
+    n: int | None = None
+    k: int | None = None
+    M: int | None = None
+    r: str | None = None
+    x: str | None = None
+    atoms: tuple[Atom, ...] = ()
+    left: str | None = None
+    right: str | None = None
+    """The values of the failing relation's two sides."""
+
+    def save(self, path: str | Path) -> None:
+        """Write the distribution as a problem file, with its atoms at 0, 1, 2, ..."""
+        from verify.problems import problem_file
+
+        try:
+            text = problem_file([(Fraction(a.weight), list(map(Fraction, a.posterior))) for a in self.atoms])
+        except (ValueError, IndexError):
+            raise InputError("only a witness with atoms, all of them rational, can be saved as a problem") from None
+        write_bytes(Path(path), text.encode())
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One quantity by the three routes."""
+
+    quantity: Math
+    exact: Math | None
+    precise: str | None
+    digits: int
+    """To how many the quadrature is right, and agrees with the exact value if there is one."""
+    estimate: float | None
+    standard_error: float | None
+    distance: float | None
+    """From the estimate to the derived value, in standard errors."""
+    claimed: Math | None = None
+    distance_from_claimed: float | None = None
+    agrees: bool = True
+
+
+@dataclass(frozen=True)
+class Result:
+    formula: str
+    verdict: Verdict
+    reason: Text
+    id: str | None = None
+    file: str | None = None
+    line: int | None = None
+    cell: int | None = None
+    source: str | None = None
+    section: str | None = None
+    erratum: bool = False
+    reading: Math | None = None
+    span: tuple[int, int] | None = None
+    """Where the failing link stands in the formula."""
+    classes: int | Literal["any"] | None = None
+    problem: str | None = None
+    ties: str | None = None
+    """The tie rule, if it matters."""
+    tight: bool | None = None
+    witness: Witness | None = None
+    corrected: Math | None = None
+    sharp: Math | None = None
+    """The sharp bound, beside one that holds and is not."""
+    argument: tuple[Text, ...] = ()
+    notes: tuple[Text, ...] = ()
+    routes: tuple[Comparison, ...] = ()
+    needs: str | None = None
+    """The directive that would let a skipped formula be checked."""
+    names_a_risk: bool = True
+
+    @property
+    def correction(self) -> str | None:
+        """LaTeX, in the author's symbols."""
+        return self.corrected.own if self.corrected else None
+
+    @property
+    def place(self) -> str:
+        cell = f":cell {self.cell}" if self.cell else ""
+        return f"{self.file}{cell}:{self.line}" if self.line else self.id or self.file or ""
+
+    @property
+    def fails(self) -> bool:
+        """Refuted, or marked as an erratum and yet found to hold."""
+        return self.verdict in (("proved", "supported") if self.erratum else ("refuted",))
+
+    def __repr__(self) -> str:
+        return f"<{self.verdict}: {self.formula}>"
+
+    def _repr_markdown_(self) -> str:
+        from verify.reports.findings import report
+
+        return report(Audit((self,), single=True), "markdown")
+
+
+@dataclass(frozen=True)
+class Audit:
+    results: tuple[Result, ...]
+    strict: bool = False
+    single: bool = False
+    """It is the check of one formula, and is reported in full."""
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        counted = Counter(result.verdict for result in self)
+        return {verdict: counted[verdict] for verdict in VERDICTS}
+
+    def is_open(self, result: Result) -> bool:
+        return result.verdict == "undecided" or (self.strict and result.verdict == "skipped" and result.names_a_risk)
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if any(result.fails for result in self) else 3 if any(map(self.is_open, self)) else 0
+
+    def __repr__(self) -> str:
+        return f"<audit: {', '.join(f'{count} {verdict}' for verdict, count in self.counts.items() if count)}>"
+
+    def _repr_markdown_(self) -> str:
+        from verify.reports.findings import report
+
+        return report(self, "markdown")
