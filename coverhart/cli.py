@@ -1,101 +1,67 @@
 """The command line. Each command is one call of the public API, and one report."""
 
+import gc
 import io
 import json
 import os
 import sys
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import coverhart
 from coverhart import options
 from coverhart.progress import progress_bar
 from derivations.errors import InputError
-from verify.reports.dispatch import require_format
 from verify.reports.escape import terminal
 
-app = typer.Typer(
-    help="Derive, audit and typeset the formulas of nearest-neighbour classification theory.",
-    epilog="Exit status: 0 nothing wrong, 1 refuted or stale, 2 bad input, 3 undecided.",
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+_DERIVE_SECONDS = 50
+# So that a formula may start with a minus sign.
+_TAKES_A_FORMULA = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 def _show(outcome: Any, format: str, *, verbose: bool = False, status: int = 0) -> None:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    print(coverhart.report(outcome, format, verbose=verbose, colour=colour))
-    raise typer.Exit(status)
+    print(coverhart.report(outcome, format, verbose=verbose, colour=colour), flush=True)
+    sys.exit(status)
 
 
-def _settings(arguments: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if name in options.SETTINGS}
+@click.group(
+    epilog="Exit status: 0 nothing wrong, 1 refuted or stale, 2 bad input, 3 undecided.",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="coverhart", prog_name="coverhart")
+def commands() -> None:
+    """Derive, audit and typeset the formulas of nearest-neighbour classification theory."""
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
+@commands.command()
+@click.argument("files", nargs=-1)
+@options.settings()
+@click.option("--strict", is_flag=True, help="Fail if a formula that names a risk is skipped.")
+@click.option("--verbose", "-v", is_flag=True, help="Show every argument, and every formula that was skipped.")
+@options.format_for("Audit")
+def audit(files: tuple[str, ...], format: str, verbose: bool, **given: Any) -> None:
+    """Audit documents, folders or claims files.
 
-        print(f"coverhart {version('coverhart')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None: ...
-
-
-@app.command()
-def audit(
-    files: Annotated[list[Path] | None, typer.Argument(help="Documents, folders or claims files.")] = None,
-    problem: options.Problem = None,
-    classes: options.Classes = None,
-    ties: options.Ties = None,
-    let: options.Let = None,
-    assume: options.Assume = None,
-    metric: options.Metric = None,
-    digits: options.Digits = None,
-    timeout: options.Timeout = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail if a formula that names a risk is skipped.")] = False,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every argument and every skip.")] = False,
-    format: options.AuditFormat = "text",
-) -> None:
-    """Audit documents or claims files, or with none the built-in catalogue."""
-    settings = _settings(locals())
-    require_format("Audit", format)
+    With no file, audit the built-in catalogue.
+    """
     with progress_bar("Auditing") as progress:
-        outcome = coverhart.audit(*files or (), strict=strict, progress=progress, **settings)
+        outcome = coverhart.audit(*files, progress=progress, **given)
     _show(outcome, format, verbose=verbose, status=outcome.exit_status)
 
 
-@app.command()
-def check(
-    formula: Annotated[str, typer.Argument(help="In LaTeX, or typed plainly: 'R <= 2R*(1 - R*)'.")],
-    problem: options.Problem = None,
-    classes: options.Classes = None,
-    ties: options.Ties = None,
-    let: options.Let = None,
-    assume: options.Assume = None,
-    metric: options.Metric = None,
-    digits: options.Digits = None,
-    timeout: options.Timeout = None,
-    witness: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save a counterexample as a problem file.")
-    ] = None,
-    format: options.AuditFormat = "text",
-) -> None:
-    """Prove or refute one formula."""
-    settings = _settings(locals())
-    require_format("Result", format)
-    result = coverhart.check(formula, **settings)
+@commands.command(context_settings=_TAKES_A_FORMULA)
+@click.argument("formula")
+@options.settings()
+@click.option("--witness", metavar="FILE", help="Save a counterexample's distribution as a problem file.")
+@options.format_for("Result")
+def check(formula: str, format: str, witness: str | None, **given: Any) -> None:
+    """Prove or refute one formula.
+
+    It may be LaTeX, or typed plainly: 'R <= 2R*(1 - R*)'.
+    """
+    result = coverhart.check(formula, **given)
     if witness and result.witness and result.witness.atoms:
         result.witness.save(witness)
     elif witness:
@@ -103,128 +69,103 @@ def check(
     _show(result, format, status=coverhart.Audit((result,)).exit_status)
 
 
-@app.command()
-def derive(
-    expression: Annotated[str, typer.Argument(help="Such as 'R_3(n)', 'R(n) - R' or '\\tilde\\rho_5(r)'.")],
-    problem: options.Problem = None,
-    classes: options.Classes = None,
-    ties: options.Ties = None,
-    let: options.Let = None,
-    metric: options.Metric = None,
-    digits: options.Digits = None,
-    timeout: options.Timeout = "50",
-    posteriors: Annotated[str | None, typer.Option(metavar="P,Q,...", help="Evaluate at these posteriors.")] = None,
-    expand: Annotated[int | None, typer.Option(metavar="N", help="Also expand in 1/n, down to 1/n^N.")] = None,
-    steps: Annotated[bool, typer.Option("--steps", help="Show the derivation, or the proof of a relation.")] = False,
-    format: options.Format = "text",
-) -> None:
-    """Give the closed form of an expression."""
-    settings = _settings(locals())
-    require_format("Derivation", format)
-    _show(coverhart.derive(expression, expand=expand, steps=steps, posteriors=posteriors, **settings), format)
+@commands.command(context_settings=_TAKES_A_FORMULA)
+@click.argument("expression")
+@options.settings()
+@click.option("--posteriors", metavar="P,Q,...", help="Evaluate where the query has these posteriors.")
+@click.option("--expand", type=int, metavar="N", help="Also expand in 1/n, down to 1/n^N.")
+@click.option("--steps", is_flag=True, help="Show the derivation, or the proof of a relation.")
+@options.format_for("Derivation")
+def derive(expression: str, format: str, timeout: str | None, **given: Any) -> None:
+    r"""Give the closed form of an expression.
+
+    Such as 'R_3(n)', 'R(n) - R' or '\tilde\rho_5(r)'.
+    """
+    _show(coverhart.derive(expression, timeout=timeout or _DERIVE_SECONDS, **given), format)
 
 
-@app.command()
-def simulate(
-    n: Annotated[int, typer.Option("-n", metavar="N", help="The number of samples.")],
-    k: options.Neighbours = 1,
-    problem: options.Problem = None,
-    ties: options.Ties = None,
-    metric: options.Metric = None,
-    seed: options.Seed = None,
-    se: Annotated[float | None, typer.Option(metavar="TARGET", help="Stop at this standard error.")] = None,
-    trials: Annotated[int | None, typer.Option(metavar="T", help="Stop after this many training sets.")] = None,
-    method: Annotated[str, typer.Option(metavar="conditional|literal")] = "conditional",
-    event: Annotated[str, typer.Option(metavar="error|tie", help="What is counted.")] = "error",
-    workers: Annotated[int | None, typer.Option(metavar="W", help="Threads. The result is the same for any.")] = None,
-    format: options.Format = "text",
-) -> None:
+@commands.command()
+@click.option("-n", type=int, required=True, metavar="N", help="The number of samples.")
+@options.neighbours
+@options.settings("problem", "ties", "metric")
+@options.seed
+@click.option("--se", type=float, metavar="TARGET", help="Stop at this standard error.")
+@click.option("--trials", type=int, metavar="T", help="Stop after this many training sets.")
+@click.option("--method", default="conditional", metavar="NAME", help="conditional (the default) or literal.")
+@click.option("--event", default="error", metavar="NAME", help="What is counted: error (the default) or tie.")
+@click.option("--workers", type=int, metavar="W", help="Threads. The result is the same for any number.")
+@options.format_for("Estimate")
+def simulate(format: str, **given: Any) -> None:
     """Estimate a risk by Monte Carlo, with its standard error."""
-    settings = _settings(locals()) | {"seed": seed, "se": se, "trials": trials, "method": method, "event": event}
-    require_format("Estimate", format)
     with progress_bar("Simulating") as progress:
-        estimate = coverhart.simulate(n=n, k=k, workers=workers, progress=progress, **settings)
+        estimate = coverhart.simulate(progress=progress, **given)
     _show(estimate, format, status=130 if estimate.interrupted else 0)
 
 
-@app.command()
-def bounds(
-    error: Annotated[str | None, typer.Option(metavar="E", help="A large-sample k-NN error: 0.12, 1/3 or 12%.")] = None,
-    bayes: Annotated[str | None, typer.Option(metavar="B", help="A Bayes risk, to go the other way.")] = None,
-    k: options.Neighbours = 1,
-    classes: Annotated[str | None, typer.Option(metavar="M|any", help="The number of classes, 2 by default.")] = None,
-    digits: options.Digits = None,
-    format: options.Format = "text",
-) -> None:
-    """Give the exact range of the Bayes risk at a large-sample error."""
-    _show(coverhart.bounds(error=error, bayes=bayes, k=k, classes=classes, digits=digits), format)
+@commands.command()
+@click.option("--error", metavar="E", help="A large-sample k-NN error: 0.12, 1/3 or 12%.")
+@click.option("--bayes", metavar="B", help="A Bayes risk, to go the other way.")
+@options.neighbours
+@options.settings("classes", "ties", "digits")
+@options.format_for("Range")
+def bounds(format: str, **given: Any) -> None:
+    """Give the range of the Bayes risk at a large-sample error.
+
+    It is for two classes, unless --classes says otherwise.
+    """
+    _show(coverhart.bounds(**given), format)
 
 
-@app.command()
-def vote(
-    file: Annotated[str | None, typer.Argument(help="A table of neighbours, or - for standard input.")] = None,
-    k: Annotated[int | None, typer.Option("-k", metavar="K", help="How many vote. By default, all.")] = None,
-    labels: Annotated[str | None, typer.Option(metavar="A,B,A", help="The labels, nearest first.")] = None,
-    ties: Annotated[
-        str | None, typer.Option(metavar="random|lowest|reject", help="By default a tie stays a tie.")
-    ] = None,
-    seed: options.Seed = None,
-    format: options.Format = "text",
-) -> None:
-    """Count the plurality vote of some neighbours."""
-    _show(coverhart.vote(labels, k=k, table=file, ties=ties, seed=seed), format)  # type: ignore[arg-type]
+@commands.command()
+@click.argument("table", required=False, metavar="[FILE]")
+@click.option("-k", type=int, metavar="K", help="How many vote; by default, all.")
+@click.option("--labels", metavar="A,B,A", help="The labels, nearest first.")
+@click.option("--ties", metavar="RULE", help="random, lowest or reject. By default a tie stays a tie.")
+@options.seed
+@options.format_for("Vote")
+def vote(format: str, **given: Any) -> None:
+    """Count the plurality vote of some neighbours.
+
+    FILE is a table of them, or - for standard input.
+    """
+    _show(coverhart.vote(**given), format)
 
 
-@app.command()
-def render(
-    files: Annotated[list[Path], typer.Argument(help="LaTeX and Markdown files, or folders.")],
-    check: Annotated[bool, typer.Option("--check", help="Change nothing; show what is out of date, and fail.")] = False,
-    problem: options.Problem = None,
-    classes: options.Classes = None,
-    ties: options.Ties = None,
-    let: options.Let = None,
-    metric: options.Metric = None,
-    digits: options.Digits = None,
-    timeout: options.Timeout = None,
-    format: options.PlainFormat = "text",
-) -> None:
-    """Rewrite the generated blocks of documents."""
-    settings = _settings(locals())
-    require_format("list", format)
-    rendered = coverhart.render(*files, check=check, **settings)
+@commands.command()
+@click.argument("files", nargs=-1, required=True)
+@click.option("--check", is_flag=True, help="Change nothing; show what is out of date, and fail if anything is.")
+@options.settings()
+@options.format_for("list")
+def render(files: tuple[str, ...], format: str, check: bool, **given: Any) -> None:
+    """Rewrite the generated blocks of LaTeX and Markdown files."""
+    rendered = coverhart.render(*files, check=check, **given)
     _show(rendered, format, status=int(check and any(file.stale for file in rendered)))
 
 
-@app.command()
-def plot(
-    what: Annotated[str, typer.Argument(help="densities, risk, rho or region.")],
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="A .pdf, .svg or .png file.")],
-    k: Annotated[
-        list[int] | None, typer.Option("-k", metavar="K", help="The number of neighbours. Repeatable.")
-    ] = None,
-    n: Annotated[int | None, typer.Option("-n", metavar="N", help="For risk: the greatest sample size.")] = None,
-    claim: Annotated[str | None, typer.Option(metavar="FORMULA", help="For risk and region: draw this too.")] = None,
-    problem: options.Problem = None,
-    classes: options.Classes = None,
-    ties: options.Ties = None,
-    let: options.Let = None,
-    metric: options.Metric = None,
-    format: options.PlainFormat = "text",
-) -> None:
-    """Draw a figure."""
-    settings = _settings(locals())
-    require_format("list", format)
-    coverhart.plot(what, output, k=k, n=n, claim=claim, **settings)
-    print(json.dumps({"file": str(output)}) if format == "json" else terminal(f"Wrote {output}"))
+@commands.command()
+@click.argument("what")
+@click.option("-o", "--output", required=True, metavar="FILE", help="A .pdf, .svg or .png file.")
+@click.option("-k", type=int, multiple=True, metavar="K", help="The number of neighbours. Repeatable.")
+@click.option("-n", type=int, metavar="N", help="For risk: the greatest sample size.")
+@click.option("--claim", metavar="FORMULA", help="For risk and region: draw this too.")
+@options.settings("problem", "classes", "ties", "let", "metric")
+@options.format_for("list")
+def plot(format: str, output: str, **given: Any) -> None:
+    """Draw a figure: densities, risk, rho or region."""
+    coverhart.plot(output=output, **given)
+    print(json.dumps({"file": output}) if format == "json" else terminal(f"Wrote {output}"))
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # importing SymPy makes many objects and no garbage
     sys.set_int_max_str_digits(0)  # exact results can be very long
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app()
+        commands(prog_name="coverhart")
     except InputError as error:
         print("\n".join(map(terminal, f"coverhart: {error}".split("\n"))), file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # nothing needs collecting on the way out

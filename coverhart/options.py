@@ -1,23 +1,41 @@
 """The options that several commands share. The API checks their values."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Any
 
-from typer import Option
+import click
 
-SETTINGS = ("problem", "classes", "ties", "let", "assume", "metric", "digits", "timeout")
+from verify.reports.dispatch import FORMATS
 
-Problem = Annotated[
-    str | None, Option(metavar="NAME|FILE", help="triangular, disks, patches, gaussians, ..., or a problem file.")
-]
-Classes = Annotated[str | None, Option(metavar="M|any", help="The number of classes.")]
-Ties = Annotated[str | None, Option(metavar="random|lowest|reject", help="What a tied vote does; random by default.")]
-Let = Annotated[list[str] | None, Option(metavar="'SYMBOL = MEANING'", help="Your own symbol. Repeatable.")]
-Assume = Annotated[list[str] | None, Option(metavar="RELATION", help="A hypothesis, such as 'n >= 2'. Repeatable.")]
-Metric = Annotated[str | None, Option(metavar="euclidean|manhattan|chebyshev")]
-Digits = Annotated[str | None, Option(metavar="D", help="The precision of numeric values; 50 by default.")]
-Timeout = Annotated[str | None, Option(metavar="SECONDS", help="The time limit for one formula.")]
-Neighbours = Annotated[int, Option("-k", metavar="K", help="The number of neighbours.")]
-Seed = Annotated[int | None, Option(metavar="S", help="Repeats a run.")]
-PlainFormat = Annotated[str, Option("--format", metavar="text|json")]
-Format = Annotated[str, Option("--format", metavar="text|json|markdown|latex")]
-AuditFormat = Annotated[str, Option("--format", metavar="FORMAT", help="text, json, markdown, latex, github or junit.")]
+Decorator = Callable[[Any], Any]
+
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "problem": {"metavar": "NAME|FILE", "help": "triangular, disks, patches, gaussians, ..., or a problem file."},
+    "classes": {"metavar": "M|any", "help": "The number of classes."},
+    "ties": {"metavar": "RULE", "help": "For a tied vote: random (the default), lowest or reject."},
+    "let": {"metavar": "DEFINITION", "multiple": True, "help": "Your own symbol: 'P_n(e) = R(n)'. Repeatable."},
+    "assume": {"metavar": "RELATION", "multiple": True, "help": "A hypothesis: 'n >= 2'. Repeatable."},
+    "metric": {"metavar": "NAME", "help": "euclidean (the default), manhattan or chebyshev."},
+    "digits": {"metavar": "D", "help": "The precision of numeric values; 50 by default."},
+    "timeout": {"metavar": "SECONDS", "help": "The time limit for one formula."},
+}
+
+
+def settings(*names: str) -> Decorator:
+    """All of them, if none is named."""
+
+    def decorate(command: Any) -> Any:
+        for name in reversed(names or tuple(_SETTINGS)):
+            command = click.option(f"--{name}", **_SETTINGS[name])(command)
+        return command
+
+    return decorate
+
+
+def format_for(kind: str) -> Decorator:
+    choice = click.Choice(FORMATS[kind], case_sensitive=False)
+    return click.option("--format", type=choice, default="text", metavar="FORMAT", help=", ".join(FORMATS[kind]) + ".")
+
+
+neighbours = click.option("-k", type=int, default=1, metavar="K", help="The number of neighbours; 1 by default.")
+seed = click.option("--seed", type=int, metavar="S", help="Repeats a run.")

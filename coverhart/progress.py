@@ -4,13 +4,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 _QUIET_SECONDS = 1.0
 
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    start, bars = time.monotonic(), []
+    start, bars = time.monotonic(), list[Any]()
     with ExitStack() as stack:
 
         def update(done: float) -> None:

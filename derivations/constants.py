@@ -53,7 +53,8 @@ class Numbers(Meaning):
         return value
 
     def _forget_balls(self) -> None:
-        for query in self, *(atom for _, atom in self.atoms):
+        queries: list[Numbers] = [self, *(atom for _, atom in self.atoms)]
+        for query in queries:
             query.known = {key: value for key, value in query.known.items() if isinstance(value, fmpq)}
 
     def _refinements(self, expression: Expr, bits: int) -> Iterator[Any]:
@@ -96,7 +97,7 @@ class Numbers(Meaning):
             if isinstance(value := self(node), fmpq):
                 return symbolic(value)
             if isinstance(node, q.Mean):
-                atoms: Any = self.atoms or [(fmpq(1), self)]
+                atoms: list[Any] = [*self.atoms] or [(fmpq(1), self)]
                 return sympy.Add(*(symbolic(weight) * atom.simplified(node.args[0]) for weight, atom in atoms))
             return None if (plainer := self._plainer(node)) is None else self.simplified(plainer)
 

@@ -13,7 +13,7 @@ from derivations.algebra.functions import rewritten
 from derivations.algebra.numbers import multiplied_out
 
 _OVERALL = {local: overall for overall, local in q.AVERAGE_OF.items()}
-MEANS = (q.Mean, *q.AVERAGE_OF)
+MEANS: tuple[type, ...] = (q.Mean, *q.AVERAGE_OF)
 
 
 def mean(function: Expr) -> Expr:

@@ -91,12 +91,16 @@ def _regions_between(shapes: list[_Shape], low: Expr, high: Expr) -> list[tuple[
     crossings = {root for a, b in combinations(shapes, 2) for root in _zeros(a.logarithm - b.logarithm)}
     inside = [at for at in crossings if (low == -oo or sign(at - low) > 0) and (high == oo or sign(high - at) > 0)]
     regions = []
-    for a, b in pairwise([low, *sorted(inside, key=cmp_to_key(lambda p, q: sign(p - q))), high]):
+    for a, b in pairwise([low, *sorted(inside, key=cmp_to_key(_compared)), high]):
         sample = (Integer(0) if b == oo else b - 1) if a == -oo else a + 1 if b == oo else (a + b) / 2
         heights = [shape.logarithm.xreplace({x: sample}) for shape in shapes]
         best = reduce(lambda i, j, h=heights: j if sign(h[j] - h[i]) > 0 else i, range(len(shapes)))  # type: ignore[misc]
         regions.append((a, b, Add(*(shape.mass(a, b) for i, shape in enumerate(shapes) if i != best))))
     return regions
+
+
+def _compared(a: Expr, b: Expr) -> int:
+    return sign(a - b)
 
 
 def _zeros(quadratic: Expr) -> list[Expr]:

@@ -53,7 +53,7 @@ def claims_in(path: Path, given: Mapping[str, object]) -> Sequence[Claim | Resul
     from verify.claims.files import claims_in_file
 
     if path.suffix.lower() == ".toml":
-        return claims_in_file(path, project_settings(path).updated(given))
+        return claims_in_file(path, project_settings(path).updated(given).shared())
     from verify.documents.claims import claims_in_document
     from verify.documents.scanning import documents_in
 

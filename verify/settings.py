@@ -75,7 +75,7 @@ def project_settings(start: Path) -> Settings:
     start = start.absolute()
     for folder in start, *start.parents:
         if (path := folder / "pyproject.toml").is_file():
-            tools = read_toml(path).get("tool")
+            tools = read_toml(path, is_utf8=True).get("tool")
             with within(f"{path}: [tool.coverhart]"):
                 table = tools.get("coverhart", {}) if isinstance(tools, dict) else {}
                 return Settings().updated(with_keys(table, NAMES), folder).shared()

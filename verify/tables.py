@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from derivations.errors import InputError
-from verify.files import read_text
+from verify.files import read_bytes, read_text
 
 Table = dict[str, Any]
 
@@ -22,9 +22,9 @@ def within(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def read_toml(path: Path) -> Table:
-    """A decimal stays the text that was written."""
-    text = read_text(path)
+def read_toml(path: Path, *, is_utf8: bool = False) -> Table:
+    """A decimal stays the text that was written. Knowing the encoding spares loading the library that finds it."""
+    text = read_bytes(path).decode("utf-8-sig", "replace") if is_utf8 else read_text(path)
     try:
         return tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))
     except (ValueError, RecursionError) as error:

@@ -40,10 +40,10 @@ class Ratio:
     __rmul__ = __mul__
 
     def __sub__(self, other: Any) -> "Ratio":
-        return self + other * -1
+        return self + self._alike(other) * -1
 
     def __rsub__(self, other: Any) -> "Ratio":
-        return self * -1 + other
+        return self * -1 + self._alike(other)
 
     def __truediv__(self, other: Any) -> "Ratio":
         return self * self._alike(other) ** -1

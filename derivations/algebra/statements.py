@@ -1,14 +1,15 @@
 """Relations and their logic. Unlike SymPy's own, these never evaluate or rearrange themselves."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from sympy import Basic, Expr, Integer
 
 
 class Statement(Basic):  # type: ignore[misc]
-    def __new__(cls, *parts: Any) -> Any:
-        return super().__new__(cls, *(Integer(part) if isinstance(part, int) else part for part in parts))
+    def __new__(cls, *parts: Any) -> Self:
+        self: Self = super().__new__(cls, *(Integer(part) if isinstance(part, int) else part for part in parts))
+        return self
 
     def holds(self, sign: Callable[[Expr], int]) -> bool:
         """Truth, given the sign of any expression. Parts are asked from left to right, and only if needed."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from derivations import quantities as q
 from derivations.algebra import functions as f
@@ -70,7 +71,7 @@ def tried(trials: Sequence[Trial]) -> Text:
 
 def _cases(trials: Sequence[Trial]) -> Text:
     """Settings that differ in one variable are listed together."""
-    rows = sorted({tuple((v.name, (value,)) for v, value in trial.values) for trial in trials})
+    rows: list[Any] = sorted({tuple((v.name, (value,)) for v, value in trial.values) for trial in trials})
     for position in reversed(range(max(map(len, rows)))):
         merged: dict[object, list[tuple[str, tuple[int, ...]]]] = {}
         for row in rows:

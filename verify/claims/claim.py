@@ -19,6 +19,7 @@ class Setting:
     inline: bool = False
     is_example: bool = False
     """It is about the problem, even if it could be read as general."""
+    names_a_risk: bool = True
     is_generated: bool = False
     is_doubtful: bool = False
     """Little says that its symbols mean what they would in this theory."""

@@ -16,7 +16,7 @@ _LABELS = ("id", "source", "section")
 
 def claims_in_file(path: Path, initial: Settings) -> list[Claim]:
     """Settings at the top of the file apply to every claim in it."""
-    table = read_toml(path)
+    table = read_toml(path, is_utf8=path.parent == CATALOGUE)
     with within(path):
         table = with_keys(table, ("claim", "title", *settings.NAMES))
         shared = initial.updated(_only(table, settings.NAMES), path.parent).shared()

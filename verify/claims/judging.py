@@ -86,12 +86,12 @@ def explained(claim: Claim, formula: Formula, finding: Finding) -> Result:
         )
     notes += [*accounts.caveats(finding), *_beyond(finding)]
     argument = tuple(_argument(finding))
+    where = Text(" ", reach) if (reach := accounts.reach(finding, formula)) else ""
     if finding.verdict == "proved":
-        where = accounts.reach(finding, formula)
-        reason = say("It holds {}.", where) if where else say("It holds.")
+        reason = say("It holds{}.", where)
     else:
         trials = [trial for decision in finding.decisions for trial in decision.outcome.trials]
-        reason = say("There is no proof {}. {}", accounts.reach(finding, formula) or "of it", accounts.tried(trials))
+        reason = say("Neither a full proof nor a counterexample was found{}. {}", where, accounts.tried(trials))
     return claim.result(finding.verdict, reason, argument=argument, **_sharpness(finding, formula, notes), **common)
 
 

@@ -103,7 +103,7 @@ def _value(side: Expr, number: Any, decision: Decision, numeric: Numeric, digits
         if case.is_rational and not (reduced := scope.reduced(f.substituted(side, case.values))).has(f.Ball):
             exact = case.numbers(scope).simplified(reduced)
             if (shown := if_short(exact)) is not None:
-                is_plain = exact.is_Rational and exact.q < 100
+                is_plain = exact.is_Rational and exact.q < 10
                 return shown if is_plain else _about(shown, rounded, exact), str(f.standard(exact))
     return rounded, numeric.context.nstr(number, digits + 4)
 
@@ -140,4 +140,5 @@ def _witness(case: Case, sides: list[str]) -> Witness:
     }
     values |= {"M": len(case.atoms[0][1])} if case.atoms else {}
     atoms = tuple(Atom(text(weight), tuple(map(text, posteriors))) for weight, posteriors in case.atoms)
-    return Witness(**values, atoms=atoms, **dict(zip(("left", "right"), sides, strict=False)))
+    values |= dict(zip(("left", "right"), sides, strict=False))
+    return Witness(**values, atoms=atoms)

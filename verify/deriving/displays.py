@@ -1,5 +1,7 @@
 """Set an equation on the page: with its range, with names for its algebraic numbers, and case by case if it is wide."""
 
+from fractions import Fraction
+
 from sympy import Basic, Expr, Symbol
 
 from derivations.algebra import functions as f
@@ -36,7 +38,7 @@ def displays(
             for branch, test in zip(named.args[::2], tests, strict=True)
         ]
     elif number and not value.is_Integer:
-        is_exact = value.is_Rational and 10**6 % value.q == 0
+        is_exact = value.is_Rational and len(number) < 10 and Fraction(number) == Fraction(value.p, value.q)
         equations = [
             concatenated(
                 equation,

@@ -67,7 +67,8 @@ def attainable(error: object, bayes: object, k: object, settings: Settings) -> R
     ]
     where = say("{} classes", {None: "any number of", 2: "two"}.get(classes, classes))
     blocks.append(Paragraph(say(
-        "That is from {} to {}, for {} and {} = {}. It holds in the large-sample limit: an error measured on a finite sample "
+        "That is from {} to {}, for {} and {} = {}. It holds in the large-sample limit: an error measured on a "
+        "finite sample "
         "only estimates {}. Every value in the range is attained.", *rounded, where, known, value, q.Risk(k),
     )))  # fmt: skip
     lower, upper = (f.standard(closed_form(end, Scope()) if end.has(q.Rho) else end) for end in ends)

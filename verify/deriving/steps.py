@@ -45,7 +45,8 @@ def explanation(expression: Expr, scope: Scope, symbols: dict[Expr, str]) -> Ite
         elif scope.values and scope.values.used[part].has(f.Ball) and part.free_symbols == set():
             yield Paragraph(
                 say(
-                    "{} has no closed form here. Its defining integral is split at each kink and evaluated by quadrature.",
+                    "{} has no closed form here. Its defining integral is split at each kink and evaluated by "
+                    "quadrature.",
                     name,
                 )
             )
@@ -76,8 +77,10 @@ def _of_a_sample(quantity: Expr, name: Math, values: Values) -> Iterator[Block]:
         )
     event = "the function averaged" if is_pair else "a tied vote" if event_of(quantity) == "tie" else "an error"
     yield Paragraph(say(
-        "Let a ball around the query {} grow with {}, let {} be its mass, and let {} be the joint density of the query and {} "
-        "when {} lie{} in the ball. The ball reaches the last of the neighbours when the other samples lie outside it, so",
+        "Let a ball around the query {} grow with {}, let {} be its mass, and let {} be the joint density of the "
+        "query and {} "
+        "when {} lie{} in the ball. The ball reaches the last of the neighbours when the other samples lie outside "
+        "it, so",
         q.x, _T, _U, _L, event, "one sample" if k == 1 else f"{k} samples", "s" * (k == 1),
     ))  # fmt: skip
     choose, outside = math(f.Choose(size, k) if k > 1 else size), math((1 - _U) ** (size - k))
@@ -103,7 +106,7 @@ def _region(position: int, cell: Cell, integrand: Any, k: int, size: Expr) -> It
             _T,
             corners,
         )
-    yield Paragraph(say("{} There {}, and", where, s.Equal(_U, _polynomial(cell.mass))), f"Region {position}")
+    yield Paragraph(say("Region {}. {} There {}, and", position, where, s.Equal(_U, _polynomial(cell.mass))))
     yield Display(concatenated(("∂L/∂t = ", r"\frac{\partial L}{\partial t} = "), math(_polynomial(integrand(cell)))))
     if size.is_Integer and cell.mass.total_degree() > 1:
         share = symbolic(at_one_n([cell], integrand, k, int(size)))
@@ -120,18 +123,18 @@ def _of_an_average(quantity: Expr, name: Math, values: Values) -> Iterator[Block
             x = f.Bound("x")
             integral = f.Integral(section.integrand.factored(x), x, f.exactly(section.left), f.exactly(section.right))
             yield from (
-                Paragraph("It contributes", f"Region {position}"),
+                Paragraph(f"Region {position} contributes"),
                 Display(math(s.Equal(integral, section.integral()))),
             )
     elif layout.have_disjoint_supports(problem):
         yield Paragraph("The classes' supports are disjoint, so at each query one posterior is 1.")
         return
     else:
-        for position, (low, high, error) in enumerate(decision_regions(problem), 1):
+        for low, high, error in decision_regions(problem):
             text = say(
                 "From {} to {} one class is the decision, and the mass of the others is", value_of(low), value_of(high)
             )
-            yield from (Paragraph(text, f"Region {position}"), Display(math(error)))
+            yield from (Paragraph(text), Display(math(error)))
     for at, (mass, query) in zip(layout.atoms(problem), on_atoms(problem, values.ties), strict=True):
         point = tuple_of([math(symbolic(c)) for c in at]) if len(at) > 1 else symbolic(at[0])
         yield Paragraph(
@@ -166,7 +169,8 @@ def _of_a_curve(curve: Expr) -> Iterator[Block]:
     point, steepest = (digits_of(decimal(value(int(k)), 10)) for value in (tangent_point, sharp_constant))
     yield Paragraph(
         say(
-            "That is at {}, where the slope is {}. The majorant follows this tangent, and then the curve, which is concave from there on.",
+            "That is at {}, where the slope is {}. The majorant follows this tangent, and then the curve, which is "
+            "concave from there on.",
             point,
             steepest,
         )

@@ -28,7 +28,7 @@ def claims_in_document(path: Path, initial: Settings) -> list[Claim | Result]:
         by_section[id(found.section)].append(own)
     sections = {id(found.section): found.section for found, _, _ in entries}
     subjects = {key: evidence.subject_of(section, by_section[key]) for key, section in sections.items()}
-    twins = frozenset().union(*(subject.twins for subject in subjects.values() if subject.own or subject.decisions))
+    twins = frozenset().union(*(subject.twins for subject in subjects.values() if subject.own or subject.inherited))
     return [
         _sorted(entry, own, subjects[id(entry[0].section)], twins) for entry, own in zip(entries, marks, strict=True)
     ]
@@ -74,6 +74,13 @@ def _sorted(entry: Entry, marks: Marks, subject: Subject, twins: frozenset[str])
         twins=(subject.twins | twins if weight == "sure" or subject.own else subject.twins) - {"r"},
         inline=found.inline and not is_named,
         is_example="example" in flags,
+        names_a_risk=bool(
+            marks.starred
+            or marks.ruled
+            or marks.is_let
+            or marks.unmarked & (twins | {"R"} | subject.twins)
+            or marks.has_an_error
+        ),
         is_generated="generated" in flags,
         is_doubtful=weight != "sure" and not is_named,
         conditions=evidence.conditions_beside(found),

@@ -17,7 +17,11 @@ _NEIGHBOURS = re.compile(
     re.IGNORECASE,
 )
 _DECISIONS = re.compile(r"\bBayes|classif|\bclass(es)?\b|\bvot(e|ing)|\brisks?\b|posterior|error rate", re.IGNORECASE)
-_FEW_WORDS = 12
+_LEARNING = re.compile(
+    r"\berrors?\b|\bsamples?\b|\btraining|\blabel|\blearn|\bCover\b|pattern rec|Fehler|erreur", re.IGNORECASE
+)
+_OTHER_NEIGHBOURS = re.compile(r"\btours?\b|\bcities|salesm|lattice|\bspins?\b|coupling|interpolat", re.IGNORECASE)
+_FEW_WORDS, _SOME_WORDS = 12, 30
 _SPECIAL_CASE = re.compile(
     r"\b(if and only if|iff|only (if|when)|(exactly|precisely) when|attain|achiev|equality|reached|worst.case|best.case"
     r"|in (this|that|which) case|is constant|no.information|for which|such that|for instance|for example)",
@@ -41,14 +45,17 @@ class Marks:
     unmarked: frozenset[str] = frozenset()
     has_curves: bool = False
     """It has ρ_k, a posterior or T_k."""
+    has_an_error: bool = False
+    """Such as P_e."""
     is_let: bool = False
     is_inequality: bool = False
+    is_unmistakable: bool = False
+    """It has the shape R*(1 - ...) or R*(2 - ...), which no other subject writes."""
 
     @property
-    def is_telling(self) -> bool:
-        """No other subject writes this: an NN mark, or a letter between two uses of its starred twin."""
-        is_sandwich = self.is_inequality and any(self.starred.count(base) > 1 for base in self.unmarked)
-        return self.ruled or self.is_let or is_sandwich
+    def is_sandwich(self) -> bool:
+        """A letter stands beside two uses of its starred twin."""
+        return self.is_inequality and any(self.starred.count(base) > 1 for base in self.unmarked)
 
 
 def _texts(items: Items) -> set[str]:
@@ -72,8 +79,10 @@ def marks_of(source: str, lets: tuple[str, ...]) -> Marks:
         ruled=any(name.ruled for name in names),
         unmarked=frozenset(name.base.text for name in names if not name.bayes) - {"e", "p"},
         has_curves=bool(re.search(r"\\rho_|\\eta|T_", key(items))),
+        has_an_error=bool(re.search(r"P_e|P\(e|[eE]rr", key(items))),
         is_let=items != written and bool(names),
         is_inequality=bool(texts & {"<", ">", r"\le", r"\ge"}),
+        is_unmistakable=bool(re.search(r"\^\*(?:\\cdot)?[(\[][12]-.*\^\*", key(items))) and len(names) > 2,
     )
 
 
@@ -87,34 +96,43 @@ class Subject:
     """A heading above it is."""
     decisions: bool
     """It is about classification."""
+    is_brief: bool
     twins: frozenset[str]
 
 
 def subject_of(section: Section, marks: Sequence[Marks]) -> Subject:
     words = " ".join([*section.headings[-1:], section.prose])
-    is_bare = len(re.findall(r"[^\W\d]{2,}", " ".join([*section.headings, section.prose[:2000]]))) <= _FEW_WORDS
+    length = len(re.findall(r"[^\W\d]{2,}", " ".join([*section.headings, section.prose[:2000]])))
     twins = frozenset(base for mark in marks for base in mark.starred)
-    own = bool(_NEIGHBOURS.search(words)) or any(mark.is_telling for mark in marks) or (is_bare and bool(twins))
-    inherited = any(map(_NEIGHBOURS.search, section.headings))
-    return Subject(own, inherited, bool(_DECISIONS.search(words)), twins)
+    decisions = bool(_DECISIONS.search(words))
+    titled = any(map(_NEIGHBOURS.search, section.headings))
+    # Tours and lattices have nearest neighbours too, so a passing mention is not enough.
+    is_hinted = titled or length <= _SOME_WORDS or bool(_LEARNING.search(" ".join([*section.headings, words])))
+    may_be_ours = decisions or (is_hinted and not _OTHER_NEIGHBOURS.search(words))
+    own = (
+        any(mark.is_unmistakable or mark.is_let for mark in marks)
+        or (may_be_ours and (bool(_NEIGHBOURS.search(words)) or any(mark.ruled for mark in marks)))
+        or ((decisions or length <= _SOME_WORDS) and any(mark.is_sandwich for mark in marks))
+        or (length <= _FEW_WORDS and bool(twins))
+    )
+    return Subject(own, may_be_ours and titled, decisions, length <= _SOME_WORDS, twins)
 
 
 def evidence(marks: Marks, subject: Subject, twins: frozenset[str], *, is_directed: bool) -> Evidence:
     """`twins` are the document's. A doubtful formula may be proved, and is never refuted."""
-    if not (marks.starred or marks.unmarked or marks.has_curves):
+    if not (marks.starred or marks.unmarked or marks.ruled or marks.has_curves):
         return "none"
-    if marks.is_telling or (marks.starred and (subject.own or subject.inherited or is_directed)):
-        return "sure"
-    if marks.starred:
-        return "doubtful" if subject.decisions else "none"
+    if marks.starred or marks.ruled or marks.is_let:
+        if subject.own or subject.inherited or (is_directed and (subject.decisions or subject.is_brief)):
+            return "sure"
+        return "doubtful" if subject.decisions or marks.ruled or is_directed else "none"
     is_introduced = marks.has_curves or marks.unmarked & twins or is_directed
-    if subject.own and is_introduced:
+    if is_introduced and (
+        subject.own or (is_directed and (subject.inherited or subject.decisions or subject.is_brief))
+    ):
         return "sure"
-    return (
-        "doubtful"
-        if subject.own or (is_introduced and (subject.inherited or subject.decisions or is_directed))
-        else "none"
-    )
+    is_near = subject.inherited or subject.decisions or is_directed
+    return "doubtful" if subject.own or (is_introduced and is_near) else "none"
 
 
 def is_special_case(found: Found) -> bool:

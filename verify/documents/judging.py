@@ -66,7 +66,7 @@ def _unreadable(claim: Claim, error: InputError, setting: Setting) -> Result:
     needs = error.suggestion and _let(error.suggestion)
     if not needs and error.cause.startswith("unknown") and span:
         needs = _let(f"{claim.formula[slice(*span)]} = ...")
-    is_ours = not setting.is_doubtful and not error.cause.startswith("this is an expression")
+    is_ours = setting.names_a_risk and not setting.is_doubtful and not error.cause.startswith("this is an expression")
     return claim.result(
         "skipped", say("It cannot be read: {}.", error.cause), span=span, needs=needs, names_a_risk=is_ours
     )
@@ -88,7 +88,8 @@ def _may_be_a_hypothesis(formula: Formula) -> bool:
         risky = [side for side in relation.args if side.has(q.Quantity)]
         if len(risky) == 2:
             return isinstance(relation, s.Equal) and all(isinstance(side, q.Quantity) for side in risky)
-        return not relation.has(q.n, q.x, f.Limit)
+        is_single = all(isinstance(side, q.Quantity) or len(side.atoms(q.Quantity)) == 1 for side in risky)
+        return is_single and not relation.has(q.n, q.x, f.Limit)
 
     return all(link.hypothesis == s.TRUE and is_plain(link.conclusion) for link in formula.links)
 

@@ -31,7 +31,7 @@ def closed_form(expression: Expr, scope: Scope) -> Expr:
         if is_constant(reduced):
             return _constant(reduced, scope.digits)
         if not reduced.has(q.Quantity) and len(reduced.free_symbols) == 1:
-            return _of_one_variable(reduced, *reduced.free_symbols, scope)
+            return _of_one_variable(reduced, next(iter(reduced.free_symbols)), scope)
         if scope.classes == 2 and not reduced.free_symbols and not reduced.has(q.Overall):
             return _of_the_posterior(reduced, scope)
     spelled = f.rewritten(reduced, lambda node: _spelled_out(node, scope))

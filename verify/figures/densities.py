@@ -111,13 +111,13 @@ def _in_the_plane(figure: Figure, problem: Problem) -> None:
     bar = figure.colorbar(
         shading, label=r"posterior $\eta_1(x)$", boundaries=np.linspace(0, 1, 101), ticks=[0, 0.5, 1], shrink=0.7
     )
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    bar.outline.set_visible(False)
     for i, density in enumerate(weighted):
         if density.any():
             axes.contour(*at, density, density.max() * np.array([0.2, 0.5, 0.8]), colors=colour(i), linewidths=1.2)
     for point, masses in layout.atoms(problem).items():
         for i, mass in enumerate(masses):
-            axes.scatter(*map(float, point), 600 * float(mass), facecolors="none", edgecolors=colour(i))
+            axes.scatter(float(point[0]), float(point[1]), 600 * float(mass), facecolors="none", edgecolors=colour(i))
     axes.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
     handles = [Line2D([], [], color=colour(i), label=_name(i, category)) for i, category in enumerate(problem.classes)]
     figure.legend(handles=handles, loc="outside upper center", ncols=4, frameon=False)

@@ -123,6 +123,7 @@ def _over_pairs(reader: "Translator", below: Any, body: Any) -> Expr | None:
         return None
     inner = indices[-1]
     fixed = j if inner == i else i
+    total: Expr
     if sign in "<>":
         total = f.Total(value, inner, *((1, fixed - 1) if (sign == "<") == (inner == i) else (fixed + 1, q.M)))
     else:

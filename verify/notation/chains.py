@@ -172,7 +172,7 @@ def _rounding(tree: Any, value: Expr) -> tuple[Expr, Expr] | None:
     shape = re.fullmatch(
         r"[-+]?(\d*)(?:\.(\d+))?([eE]-?\d+|\\%|(?:\\cdot|\*)10\^-?\d+)?", "".join(t.text for t in texts)
     )
-    numbers = [token for token in texts if token.text[-1].isdigit()]
+    numbers = [token for token in texts if token.text[-1:].isdigit()]
     if not shape or not (shape[2] or shape[3] == r"\%" or (shape[3] or "").startswith(("e", "E"))) or not numbers:
         return None
     digits = int(shape[1] + (shape[2] or ""))

@@ -187,7 +187,7 @@ class Translator:
         scripts = {str(c.children[0]): c.children[1] for c in function.children[1:] if isinstance(c, Tree)}
         if len(scripts) < len(function.children) - 1 or ("_" in scripts and name != r"\log"):
             raise NotationError("this script has no meaning here", span(function))
-        brackets, suffixes = _head(operands[0]), []
+        brackets, suffixes = _head(operands[0]), list[Any]()
         with self.own_guards() as guards:
             if brackets.data == "brackets" and brackets.children[0] in ("(", "[", r"\{"):
                 inner = brackets.children[1]

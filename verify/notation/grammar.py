@@ -70,7 +70,7 @@ def parse(items: Items, place: Span) -> Tree:
     if not terminals:
         raise NotationError("there is nothing to read here", place)
     try:
-        return _parser().parse(terminals)  # type: ignore[arg-type]
+        return _parser().parse(terminals)
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             ending = "; an integral ends with dx" if any(t.type == "INTEGRAL" for t in terminals) else ""

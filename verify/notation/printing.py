@@ -14,7 +14,7 @@ from typing import Any
 
 import sympy
 from flint import fmpz
-from sympy import Basic, Expr, Integer, Mul, Pow, Rational
+from sympy import Basic, Expr, Integer, Mul, Pow
 
 from derivations import quantities as q
 from derivations.algebra import functions as f
@@ -79,10 +79,7 @@ class Printer:
         if node in _CONSTANTS:
             return self.pick(*_CONSTANTS[node])
         if node.is_Add:
-            content, primitive = node.primitive()
-            if content.q > 1 and all(term.as_coeff_Mul()[0].q == content.q for term in node.args) and _is_short(node):
-                return self._product(Mul(Rational(1, content.q), primitive * content.p, evaluate=False))
-            return "".join(self.signed_terms(node))
+            return self._product(node) if _shared_denominator(node) > 1 else "".join(self.signed_terms(node))
         if node.is_Mul or node.is_Number or _is_below_the_line(node):
             return self._product(node)
         if node.is_Pow or node.func is sympy.exp:
@@ -133,10 +130,12 @@ class Printer:
 
     def split_fraction(self, node: Expr) -> tuple[bool, list[Expr], list[Expr]]:
         """Whether it is negative, and the factors above and below the line."""
-        coefficient, rest = Integer(1), []
+        coefficient, rest = Integer(1), list[Expr]()
         for factor in _flattened(node):
             if factor.is_Rational:
                 coefficient *= factor
+            elif (shared := _shared_denominator(factor)) > 1:
+                coefficient, rest = coefficient / shared, [*rest, factor * shared]
             elif factor == -sympy.oo:
                 coefficient, rest = -coefficient, [*rest, sympy.oo]
             else:
@@ -307,10 +306,13 @@ def _with_runs(factors: list[Expr]) -> list[Expr]:
     return [*(factor for factor in factors if factor not in gone), f.Product(q.n + i, i, longest[0], longest[-1])]
 
 
-def _is_short(total: Expr) -> bool:
-    """Such as (k - 1)/2 or (17 + 7√7)/27, which read best over one denominator."""
-    is_plain = total.is_number or all(term.as_coeff_Mul()[1].is_Atom for term in total.args)
-    return len(total.args) == 2 and bool(is_plain)
+def _shared_denominator(node: Expr) -> int:
+    """Of a short sum that reads best over it, such as (k - 1)/2 or (17 + 7√7)/27."""
+    if not node.is_Add or len(node.args) != 2:
+        return 1
+    (a, first), (b, second) = (term.as_coeff_Mul() for term in node.args)
+    is_plain = node.is_number or (first.is_Atom and second.is_Atom)
+    return int(a.q) if is_plain and a.is_Rational and b.is_Rational and a.q == b.q else 1
 
 
 def _flattened(node: Expr) -> list[Expr]:

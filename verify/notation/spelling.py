@@ -54,6 +54,7 @@ class Speller:
     def spelled(self, items: Items) -> Items:
         items = self._renamed(items)
         done: list[Item] = []
+        new: list[Item]
         position = integrals = 0
         while position < len(items):
             item = items[position]
@@ -93,6 +94,7 @@ class Speller:
         if self._is_operator(name, argument):
             operator = Token("Mean" if "E" in base else "Variance", name.base.span, kind="FUNCTION")
             return [operator, *self.spelled(tuple(name.power))], end
+        found: tuple[list[Item], int]
         if base in _RHOS:
             found = self._rho(name, argument), True
         elif (posterior := self._posterior(name, argument)) is not None:
@@ -150,7 +152,7 @@ class Speller:
         if (base in _ONLY_WHEN_MARKED and not is_marked) or (base == "r" and self._is_the_variable_r(name)):
             return None
         span = span_of((name.base, *name.parts))
-        self._require_evidence(name, span)
+        self._require_evidence(name, span, None if taken else argument)
         local = base == "r" or name.local
         if name.bayes:
             return _call("LocalBayesRisk" if local else "BayesRisk", span, written=name.written), taken
@@ -167,7 +169,7 @@ class Speller:
         in_rho = re.search(r"\\rho_[^(]*\([^)]*r(?![\^_(a-z])", self._text)
         return "r" not in self.twins or bool(in_rho)
 
-    def _require_evidence(self, name: Name, span: tuple[int, int]) -> None:
+    def _require_evidence(self, name: Name, span: tuple[int, int], argument: Item | None) -> None:
         base, written = name.base.text, name.written
         index = key(name.index)
         if name.unknown or (index and (not conventions.is_integer_expression(name.index) or "n" in index)):
@@ -185,7 +187,10 @@ class Speller:
         is_taken = not index and any(key(other.index) in ("", "1") for other in ruled)
         is_posterior = index and name.local
         if is_taken or is_posterior or not (base in self.twins or (index and ruled)):
-            raise NotationError(f"unknown symbol {written}", span, f"{written} = R{'_' + index if index else ''}")
+            meaning = f"R_{index}" if index else "R"
+            if isinstance(argument, Group) and (sizes := re.fullmatch(r"(k[,;])?n|n([,;]k)", key(argument.items))):
+                written, meaning = written + typeset((argument,)), "R_k(n)" if any(sizes.groups()) else meaning + "(n)"
+            raise NotationError(f"unknown symbol {written}", span, f"{written} = {meaning}")
 
 
 def _differential(items: Items, position: int) -> tuple[list[Item], int] | None:

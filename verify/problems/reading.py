@@ -31,7 +31,7 @@ def load_problem(source: str | Path, folder: Path = Path()) -> Problem:
 
 @cache
 def _built_in(name: str) -> Problem:
-    return problem_from_table(read_toml(_BUILT_IN / f"{name}.toml"), name)
+    return problem_from_table(read_toml(_BUILT_IN / f"{name}.toml", is_utf8=True), name)
 
 
 def problem_from_table(table: Table, name: str) -> Problem:
@@ -75,7 +75,7 @@ def _completed(priors: list[Fraction | None]) -> list[Fraction]:
 
 
 def _shown(total: Fraction | int) -> str:
-    near = abs(total - 1) < Fraction(1, 20)
+    near = abs(Fraction(total) - 1) < Fraction(1, 20)
     return f'{total} (decimals are exact, so write a third as "1/3")' if near else str(total)
 
 

@@ -34,6 +34,7 @@ METHODS: tuple[Method, ...] = (
     *_EXHAUSTIVE,
     explicit.by_algebra,
     along_the_edges,
+    explicit.by_one_posterior,
     lambda goal: by_jensen(goal, prove),
     lambda goal: by_relaxation(goal, prove),
     explicit.by_coefficients,
@@ -44,13 +45,18 @@ _LAST_RESORTS: tuple[Method, ...] = (explicit.by_few_atoms,)
 
 def _first(methods: tuple[Method, ...], goal: Goal) -> Outcome | None:
     for method in methods:
-        with suppress(Unsupported, Unsure, OutOfReach):
-            if outcome := method(goal):
-                return outcome
+        if outcome := _attempt(method, goal):
+            return outcome
     return None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
+def _attempt(method: Method, goal: Goal) -> Outcome | None:
+    with suppress(Unsupported, Unsure, OutOfReach):
+        return method(goal)
+    return None
+
+
 def prove(goal: Goal) -> Outcome | None:
     """What the exact methods make of a normalised goal, with no search."""
     return _first(METHODS + _LAST_RESORTS, goal)

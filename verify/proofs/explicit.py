@@ -49,7 +49,7 @@ def by_algebra(goal: Goal) -> Outcome | None:
 
 
 def by_coefficients(goal: Goal) -> Outcome | None:
-    """A form with no negative coefficient is not negative on the simplex, whose corners here are η = (1/j, …, 1/j, 0, …)."""
+    """A form with no negative coefficient is not negative on a simplex, here with corners (1/j, …, 1/j, 0, …)."""
     relation, classes = goal.conclusion, goal.scope.classes or 0
     if not goal.is_about_distributions or not isinstance(relation, s.Relation) or relation.has(q.Overall):
         return None
@@ -65,7 +65,7 @@ def by_coefficients(goal: Goal) -> Outcome | None:
     value = query(difference)
     if encoding.system.size > classes or not value.denominator.is_one():
         return None
-    form = _homogeneous(value.numerator, sum(weights).numerator)  # type: ignore[union-attr]
+    form = _homogeneous(value.numerator, sum(weights).numerator)
     if form.is_zero() and 0 in relation.signs:
         return proved(say("As polynomials in the {} posteriors, the two sides agree on the simplex.", classes))
     if relation.func not in (s.AtMost, s.AtLeast) or any(coefficient < 0 for coefficient in form.coeffs()):
@@ -118,6 +118,14 @@ def by_few_atoms(goal: Goal) -> Outcome | None:
     values = [(_at(weight, answer), tuple(_at(eta, answer) for eta in posteriors)) for weight, posteriors in atoms]
     case = Case(atoms=tuple(atom for atom in values if atom[0] != 0))
     return _checked(goal, case, encoding)
+
+
+def by_one_posterior(goal: Goal) -> Outcome | None:
+    """A pointwise claim for two classes has one unknown, and the solver is quick on it, roots and all."""
+    if goal.scope.classes != 2 or goal.claim.has(q.Overall, q.Majorant):
+        return None
+    outcome = by_few_atoms(goal)
+    return outcome if outcome and outcome.verdict == "proved" else None
 
 
 def _simplex(encoding: Encoding, size: int) -> list[Ratio]:

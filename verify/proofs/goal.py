@@ -138,7 +138,7 @@ class Goal:
     def with_value(self, variable: Symbol, value: Expr) -> "Goal":
         if variable == q.M:
             return replace(self, scope=replace(self.scope, classes=int(value)))
-        return Goal(*(f.substituted(part, {variable: value}) for part in (self.premise, self.conclusion)), self.scope)
+        return self.mapped(lambda part: f.substituted(part, {variable: value}))
 
     def mapped(self, change: Any) -> "Goal":
         return Goal(change(self.premise), change(self.conclusion), self.scope)

@@ -37,7 +37,7 @@ def by_relaxation(goal: Goal, prove: Prover) -> Outcome | None:
 
 
 def _applicable(goal: Goal, candidates: list[Fact]) -> Known:
-    has_means, known = goal.claim.has(q.Overall), {}
+    has_means, known = goal.claim.has(q.Overall), Known()
     features = set(means_in(goal.claim)) | {mean(BAYES), mean(RISK), mean(BAYES**2)}
     if goal.claim.has(q.Risk, q.Tie) and goal.classes != 2:
         features |= {mean(q.PowerSum(3)), mean(RISK**2), mean(BAYES**3)} if goal.most_votes == 3 else set()

@@ -50,8 +50,10 @@ class Floats(Meaning):
         if expression.func in _FUNCTIONS:
             return _FUNCTIONS[expression.func](*map(self, expression.args))
         if isinstance(expression, f.Cases):
-            rows = [(self.truth(when)[0], self(value)) for value, when in reversed(expression.branches)]
-            return reduce(lambda otherwise, row: np.where(*row, otherwise), rows, np.nan)
+            result: Any = np.nan
+            for value, when in reversed(expression.branches):
+                result = np.where(self.truth(when)[0], self(value), result)
+            return result
         return super().special(expression)
 
     def _curve(self, curve: Expr) -> Any:
@@ -82,7 +84,7 @@ class Floats(Meaning):
         way = -1 if isinstance(statement, s.All) else 1
         some = reduce(np.logical_or, (part[::way][0] for part in parts), np.False_)
         every = reduce(np.logical_and, (part[::way][1] for part in parts), np.True_)
-        return (some, every)[::way]
+        return (some, every) if way > 0 else (every, some)
 
 
 class Screen:

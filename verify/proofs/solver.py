@@ -75,7 +75,7 @@ def _value(model: Any, index: int) -> Real:
     value = model.eval(z3.Real(f"v{index}", model.ctx), model_completion=True)
     if z3.is_rational_value(value):
         return Real.of(_fraction(value))
-    return real_roots(fmpq_poly(list(map(_fraction, value.poly()))))[value.index() - 1]
+    return real_roots(fmpq_poly(list(map(_fraction, value.poly()))))[int(value.index()) - 1]
 
 
 def _fraction(value: Any) -> fmpq:

@@ -89,9 +89,8 @@ def _written(request: Request, blocks: list[Block]) -> str:
     most = whole_number("width", dict(request.keys).get("width", breaking.WIDTH), 30)
     lets = [block.let for block in blocks if isinstance(block, Paragraph) and block.let]
     marker = "% coverhart: let='{}'\n" if request.is_latex else "<!-- coverhart: let='{}' -->\n\n"
-    return "".join(map(marker.format, lets)) + (latex if request.is_latex else markdown).write(
-        blocks, own=True, most=most
-    )
+    write = latex.write if request.is_latex else markdown.write
+    return "".join(map(marker.format, lets)) + write(blocks, own=True, most=most)
 
 
 def _values(name: str, text: str) -> list[int]:

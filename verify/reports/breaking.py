@@ -159,8 +159,12 @@ def _opened(factor: tuple[_Node, ...], room: float) -> list[_Piece]:
     if node.opening == r"\frac":
         top, bottom, after = factor[at + 1].inner, factor[at + 2].inner, _text(factor[at + 3 :])
         if _width(bottom) < room - 8:
-            lead = _Piece(f"{before}\\frac{{1}}{{{_text(bottom)}}}", _width(bottom) + width(before) + 1)
-            first, *rest = _enclosed("", _pieces(top, room - 4), after)
+            *small, last = _factors(top) if len(_split(top, _SIGNS)) == 1 else [top]
+            above = "".join(map(_text, small))
+            if not (above and width(above) < room - 8 and len(last) == 1 and last[0].closing):
+                above, last = "1", (_Node("(", top, ")"),)
+            lead = _Piece(text := f"{before}\\frac{{{above}}}{{{_text(bottom)}}}", width(text))
+            first, *rest = _enclosed("", _pieces(last[0].inner, room - 4), after)
             return [lead, replace(first, glue=r"\times "), *rest]
         tail = f" \\times {after}" if after.strip() else " "
         return _enclosed(before, _pieces(top, room - 4), "") + _enclosed(r"\big/", _pieces(bottom, room - 4), tail)

@@ -10,15 +10,11 @@ FORMATS = {"Audit": (*_FOR_FORMULAS, "github", "junit"), "list": ("text", "json"
 FORMATS |= {"Result": FORMATS["Audit"]} | dict.fromkeys(["Derivation", "Range", "Estimate", "Vote"], _FOR_FORMULAS)
 
 
-def require_format(kind: str, format: str) -> None:
-    if format not in FORMATS[kind]:
-        raise InputError(f"the format cannot be {format!r} here; the choices are {', '.join(FORMATS[kind])}")
-
-
 def reported(outcome: Any, format: str, verbose: bool, colour: bool) -> str:
     if (kind := type(outcome).__name__) not in FORMATS:
         raise InputError(f"there is no report for a {kind}")
-    require_format(kind, format)
+    if format not in FORMATS[kind]:
+        raise InputError(f"the format cannot be {format!r} here; the choices are {', '.join(FORMATS[kind])}")
     if kind in ("Result", "Audit"):
         from verify.reports import findings
         from verify.results import Audit
@@ -61,7 +57,7 @@ def _rendered(files: list[Any], format: str) -> str:
             for f in files
         ]
         return json.dumps({"files": rows}, indent=2)
-    lines = []
+    lines: list[str] = []
     for file in files:
         state = "rewritten" if file.written else "out of date" if file.stale else "up to date"
         lines += [] if file.written else file.diff.splitlines()

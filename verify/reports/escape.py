@@ -56,7 +56,7 @@ def _latex_character(character: str) -> str:
         return _LATEX.get(character, character)
     if character in _SIGNS:
         return f"\\ensuremath{{\\{_SIGNS[character]}}}"
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     return f"{{[}}U+{ord(character):04X}{{]}}"

@@ -9,8 +9,6 @@ from verify.reports.formats import written
 from verify.reports.prose import Code, Math, Text, joined, with_error
 from verify.results import Audit, Comparison, Result
 
-FORMATS = ("text", "json", "markdown", "latex", "github", "junit")
-
 
 def report(audit: Audit, format: str = "text", *, verbose: bool = False, colour: bool = False) -> str:
     if format in machines.FORMATS:

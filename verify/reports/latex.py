@@ -7,6 +7,7 @@ from verify.reports.blocks import Block, Display, Heading, Paragraph, Source, St
 from verify.reports.prose import Math, Text
 
 _MOST_ROWS_UNBROKEN, _MOST_TABLE_ROWS = 20, 30
+_AIRY = r"\renewcommand{\arraystretch}{1.3}"
 _PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern,amsmath,amssymb,array,longtable}
@@ -98,9 +99,10 @@ def _table(table: Table, whole: bool) -> str:
     if whole:
         sizes = [max(_size(row[i]) for row in (table.header, *table.rows) if row) for i in range(len(table.columns))]
         columns = _fitted(table.columns, sizes)
-        return f"{{\\small\\renewcommand{{\\arraystretch}}{{1.3}}\n\\begin{{longtable}}{{@{{}}{columns}@{{}}}}\n\\hline\n{header}\\endhead\n{''.join(rows)}\\hline\n\\end{{longtable}}}}"
+        opening = f"{{\\small{_AIRY}\n\\begin{{longtable}}{{@{{}}{columns}@{{}}}}\n\\hline\n"
+        return f"{opening}{header}\\endhead\n{''.join(rows)}\\hline\n\\end{{longtable}}}}"
     pages = ("".join(rows[start : start + _MOST_TABLE_ROWS]) for start in range(0, len(rows), _MOST_TABLE_ROWS))
-    opening = f"\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.3}}\n\\begin{{tabular}}{{{table.columns.replace('p', 'l')}}}\n\\hline\n"
+    opening = f"\\begin{{center}}{_AIRY}\n\\begin{{tabular}}{{{table.columns.replace('p', 'l')}}}\n\\hline\n"
     return "\n".join(f"{opening}{header}{page}\\hline\n\\end{{tabular}}\n\\end{{center}}" for page in pages)
 
 

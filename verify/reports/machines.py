@@ -9,7 +9,19 @@ from typing import Any
 from verify.reports import escape
 from verify.results import Audit, Result
 
-_FIELDS = ("id", "file", "line", "cell", "formula", "verdict", "reason", "classes", "problem", "ties", "tight")
+_FIELDS: tuple[str, ...] = (
+    "id",
+    "file",
+    "line",
+    "cell",
+    "formula",
+    "verdict",
+    "reason",
+    "classes",
+    "problem",
+    "ties",
+    "tight",
+)
 _FIELDS += ("correction", "erratum", "source", "section", "span", "argument", "notes", "needs", "names_a_risk")
 
 
@@ -88,7 +100,7 @@ def _junit(audit: Audit) -> str:
     root = ElementTree.Element("testsuites")
     root.append(suite)
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True).decode()
+    return str(ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True), "ascii")
 
 
 FORMATS: dict[str, Callable[[Audit], str]] = {"json": _json, "github": _github, "junit": _junit}

@@ -1,4 +1,4 @@
-"""Statements that only a run of cases can support. A simulation never refutes: where it disagrees, it leaves them open."""
+"""Statements that only a run of cases can support. A simulation that disagrees leaves them undecided."""
 
 from dataclasses import replace
 from itertools import pairwise

@@ -31,7 +31,7 @@ _SAMPLES = 1_000
 
 
 def regression(claim: Claim, loss: Any, factor: Any, k: Any = None) -> Result:
-    """Under `squared` loss the risk equals `factor` times R*, for one k or for all. Under a `metric` it is at most that."""
+    """The risk is `factor` times R* under `squared` loss, for one k or all; under a `metric`, at most that."""
     stated = read_expression(str(factor)).value
     is_squared = one_of("loss", loss, ("squared", "metric")) == "squared"
     if stated.free_symbols - ({q.k} if is_squared else set()) or stated.has(q.Quantity):
@@ -53,7 +53,8 @@ def _under_squared_loss(claim: Claim, stated: Expr, votes: Expr) -> Result:
     if abs(Numeric(context(60))(exact) - measured) > 1e-50 or run.distance(float(exact)) > MOST_STANDARD_ERRORS:
         return claim.result("undecided", "The routes disagree, which is a bug in coverhart.")
     reason = say(
-        "Expanding the square over independent values gives the factor {}. At {} it is {}; summing over coin flips in mpmath "
+        "Expanding the square over independent values gives the factor {}. At {} it is {}; summing over coin flips "
+        "in mpmath "
         "gives the same, and a simulation with normal noise gives {}.",
         derived, s.Equal(q.k, k) , exact, with_error(run.estimate, run.standard_error),
     )  # fmt: skip
@@ -83,8 +84,10 @@ def _under_a_metric(claim: Claim, stated: Expr) -> Result:
     if run.estimate - MOST_STANDARD_ERRORS * run.standard_error > float(stated) * least:
         return claim.result("undecided", "The routes disagree, which is a bug in coverhart.")
     reason = say(
-        "The query's value and its neighbour's are draws from one distribution, each at mean distance {} from the Bayes "
-        "estimate, and the triangle inequality adds the two. Under absolute loss with normal noise, simulation gives the ratio {}.",
+        "The query's value and its neighbour's are draws from one distribution, each at mean distance {} from the "
+        "Bayes "
+        "estimate, and the triangle inequality adds the two. Under absolute loss with normal noise, simulation "
+        "gives the ratio {}.",
         q.BAYES, with_error(run.estimate / least, run.standard_error / least),
     )  # fmt: skip
     return claim.result("proved", reason)

@@ -49,7 +49,8 @@ def local_errors(claim: Claim, best: Any) -> Result:
     if always_holds(s.Implies(order(own, other), s.AtMost(k - own, k - other))):
         return claim.result(
             "proved",
-            "Giving all k neighbours one class errs on all but that class's count, whatever k and the counts are (decided by z3).",
+            "Giving all k neighbours one class errs on all but that class's count, whatever k and the counts are "
+            "(decided by z3).",
         )
     errors = vote(["A", "A", "B"]).local_errors
     return claim.result(
