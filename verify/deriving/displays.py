@@ -1,5 +1,6 @@
 """Set an equation on the page: with its range, with names for its algebraic numbers, and case by case if it is wide."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from sympy import Basic, Expr, Symbol
@@ -65,3 +66,16 @@ def _definition(root: f.Root, name: str) -> list[Block]:
         Paragraph(say("Here {} is a root of", approximately), let=f"{_NAMES[name]} = {in_symbols(root, {})}"),
         Display(vanishing),
     ]
+
+
+def punctuated(blocks: list[Block]) -> tuple[Block, ...]:
+    """A display ends its sentence, unless the words after it carry on."""
+    done = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        if isinstance(block, Display):
+            carries_on = isinstance(following, Display) or (
+                isinstance(following, Paragraph) and following.text[0].islower()
+            )
+            block = replace(block, formula=concatenated(block.formula, (",", ",") if carries_on else (".", ".")))
+        done.append(block)
+    return tuple(done)

@@ -1,5 +1,7 @@
 """From the text of an expression to its closed form."""
 
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,7 +18,7 @@ from derivations.errors import InputError, OutOfReach
 from derivations.integers import first_value
 from derivations.sequences import Sequences
 from verify.deriving.derivation import Derivation
-from verify.deriving.displays import displays
+from verify.deriving.displays import displays, punctuated
 from verify.evaluation.closed_forms import closed_form
 from verify.evaluation.reduction import Scope, is_constant
 from verify.notation.decimals import decimal
@@ -33,7 +35,7 @@ def derive(source: str, settings: Settings, expand: int | None = None, steps: bo
     expression = read_expression(source, settings.let)
     scope = scope_for(expression, settings)
     value = evaluated(expression.value, expression.guards, scope)
-    symbols = authors_symbols(settings) | {n: text for n, text in expression.symbols.items() if not n.is_Rational}
+    symbols = authors_symbols(expression, settings)
     number = decimal(value, settings.digits) if is_constant(value) and not value.is_infinite else None
     exact = not value.has(f.Ball)
     if not exact and number is None:
@@ -60,7 +62,9 @@ def derive(source: str, settings: Settings, expand: int | None = None, steps: bo
     if steps:
         from verify.deriving.steps import explanation
 
-        derivation = replace(derivation, steps=tuple(explanation(expression.value, scope, symbols)))
+        before = list(explanation(expression.value, scope, symbols))
+        prose = punctuated([*before, *derivation.displays])
+        derivation = replace(derivation, steps=prose[: len(before)], displays=prose[len(before) :])
     return derivation
 
 
@@ -101,15 +105,28 @@ def evaluated(expression: Expr, guards: s.Statement, scope: Scope) -> Expr:
     return value
 
 
-def authors_symbols(settings: Settings) -> dict[Expr, str]:
-    """For each `let` that names a single quantity or variable."""
-    symbols = {}
+def authors_symbols(expression: Expression, settings: Settings) -> dict[Expr, str]:
+    """Those that the expression is written in, and those of each `let` that names one quantity or variable."""
+    symbols = {node: text for node, text in expression.symbols.items() if not node.is_Rational}
     for let in settings.let:
         with suppress(InputError):
             written = typeset(definition(let).symbol)
             if isinstance(meaning := read_expression(written, settings.let).value, q.Quantity) or meaning.is_Symbol:
-                symbols[meaning] = written
+                symbols |= {meaning: written} | dict(_instances(meaning, written, expression.value))
     return symbols
+
+
+def _instances(meaning: Expr, written: str, expression: Expr) -> Iterator[tuple[Expr, str]]:
+    """Where P_n(e) is R(n), R(2) is P_2(e)."""
+    for quantity in expression.atoms(meaning.func) if meaning.args else ():
+        text = written
+        for general, own in zip(meaning.args, quantity.args, strict=True):
+            slot = re.compile(rf"(?<=[{{(]){general}(?=[}})])")
+            if general != own and not (general.is_Symbol and slot.search(text)):
+                break
+            text = latex(own).join(slot.split(text))
+        else:
+            yield quantity, text
 
 
 def _range(expression: Expression, value: Expr) -> s.Statement:

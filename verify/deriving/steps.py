@@ -54,7 +54,7 @@ def explanation(expression: Expr, scope: Scope, symbols: dict[Expr, str]) -> Ite
             yield from (_of_a_sample if isinstance(part, FINITE_SAMPLE) else _of_an_average)(part, name, scope.values)
         if scope.values and part != expression and part in scope.values.used:
             yield from (Paragraph("So"), Display(in_symbols(s.Equal(part, scope.values.used[part]), symbols)))
-    yield Paragraph("The sum is" if parts == [expression] and scope.values else "The result is")
+    yield Paragraph("The sum is" if parts == [expression] and scope.values else "The result is", is_fresh=True)
 
 
 def _polynomial(polynomial: fmpq_mpoly) -> Expr:
@@ -85,7 +85,7 @@ def _of_a_sample(quantity: Expr, name: Math, values: Values) -> Iterator[Block]:
     ))  # fmt: skip
     choose, outside = math(f.Choose(size, k) if k > 1 else size), math((1 - _U) ** (size - k))
     kernel = (" ∬ (∂L/∂t) ", r" \iint \frac{\partial L}{\partial t}\,")
-    yield Display(concatenated(name, (" = ", " = "), choose, kernel, outside, (" dt dx.", r"\,dt\,dx.")))
+    yield Display(concatenated(name, (" = ", " = "), choose, kernel, outside, (" dt dx", r"\,dt\,dx")))
     yield Paragraph(say("Both {} and {} are polynomials on each of {} regions.", _U, _L, len(cells)))
     for position, cell in enumerate(cells, 1):
         yield from _region(position, cell, integrand, k, size)
@@ -106,7 +106,9 @@ def _region(position: int, cell: Cell, integrand: Any, k: int, size: Expr) -> It
             _T,
             corners,
         )
-    yield Paragraph(say("Region {}. {} There {}, and", position, where, s.Equal(_U, _polynomial(cell.mass))))
+    yield Paragraph(
+        say("Region {}. {} There {}, and", position, where, s.Equal(_U, _polynomial(cell.mass))), is_fresh=True
+    )
     yield Display(concatenated(("∂L/∂t = ", r"\frac{\partial L}{\partial t} = "), math(_polynomial(integrand(cell)))))
     if size.is_Integer and cell.mass.total_degree() > 1:
         share = symbolic(at_one_n([cell], integrand, k, int(size)))

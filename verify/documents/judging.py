@@ -74,7 +74,7 @@ def _unreadable(claim: Claim, error: InputError, setting: Setting) -> Result:
 
 def _finding(claim: Claim, formula: Formula, setting: Setting) -> Finding:
     settings = claim.settings
-    if setting.is_example and settings.problem:
+    if setting.is_example and settings.problem and any(link.conclusion.has(q.Quantity) for link in formula.links):
         return on_the_problem(formula, settings)
     return general_if_possible(formula, replace(settings, classes=2) if formula.two_classes else settings)
 

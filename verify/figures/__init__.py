@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from derivations import limits
@@ -35,6 +36,8 @@ def figure(
         axes.spines[["top", "right"]].set_visible(False)
     if output and kind:
         data = io.BytesIO()
-        drawn.savefig(data, format=kind, dpi=200, metadata=_METADATA[kind])
+        # Journals refuse Type 3 fonts.
+        with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "coverhart"}):
+            drawn.savefig(data, format=kind, dpi=200, metadata=_METADATA[kind])
         write_bytes(output, data.getvalue())
     return drawn

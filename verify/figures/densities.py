@@ -107,6 +107,7 @@ def _in_the_plane(figure: Figure, problem: Problem) -> None:
     axes = figure.subplots()
     at = np.meshgrid(_grid(problem, 0, 400), _grid(problem, 1, 400))
     weighted, posteriors = _weighted(problem, at)
+    figure.set_size_inches(6, np.clip(1 + 4.4 * np.ptp(at[1]) / np.ptp(at[0]), 2.2, 5.4))
     shading = axes.pcolormesh(*at, posteriors[0], cmap="Greys", vmin=-0.25, vmax=2, rasterized=True)
     bar = figure.colorbar(
         shading, label=r"posterior $\eta_1(x)$", boundaries=np.linspace(0, 1, 101), ticks=[0, 0.5, 1], shrink=0.7

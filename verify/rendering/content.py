@@ -54,7 +54,7 @@ def content(request: Request) -> str:
     digits = _SHOWN_DIGITS if request.settings.digits == Settings().digits else request.settings.digits
     settings = replace(request.settings, digits=digits)
     if "prove" in keys:
-        return _written(request, list(proof(judge(Claim(keys["prove"], request.settings))).steps))
+        return _written(request, list(proof(judge(Claim(keys["prove"], request.settings.shared()))).steps))
     if form == "table":
         return _written(request, [_table(keys, settings)])
     expand = whole_number("expand", keys["expand"], 0) if "expand" in keys else None
@@ -64,7 +64,8 @@ def content(request: Request) -> str:
     if form == "command":
         return _command(keys.get("name", ""), derivation.latex, request)
     results = [Display(derivation.expansion)] if derivation.expansion else derivation.displays
-    return _written(request, [*derivation.steps, *_labelled(list(results), keys.get("label"))])
+    text = _written(request, [*derivation.steps, *_labelled(list(results), keys.get("label"))])
+    return "\n" + text if derivation.steps and request.is_latex else text  # a derivation starts a paragraph
 
 
 def _command(name: str, value: str, request: Request) -> str:
@@ -115,7 +116,7 @@ def _table(keys: dict[str, str], settings: Settings) -> Table:
         )
     points = list(product(*(_values(variable.name, keys[variable.name]) for variable in variables)))
     limits.TABLE_ROWS.enforce(len(points))
-    scope, symbols = scope_for(expression, settings), authors_symbols(settings) | expression.symbols
+    scope, symbols = scope_for(expression, settings), authors_symbols(expression, settings)
     is_simulated = flag("simulate", keys.get("simulate", False))
     rows = []
     for point in points:
@@ -124,7 +125,8 @@ def _table(keys: dict[str, str], settings: Settings) -> Table:
         if not is_constant(value := evaluated(quantity, f.substituted(expression.guards, at), scope)):
             raise InputError("each entry of a table must be a number")
         exact = None if value.has(f.Ball) else if_short(value)
-        exact = exact if exact and breaking.width(exact.latex) < 22 else None
+        exact = Math(exact, exact) if exact and value.is_Rational else exact  # a slash keeps the rows apart
+        exact = exact if exact and breaking.width(exact.latex) < 26 else None
         simulation = [_simulated(quantity, settings)] if is_simulated else []
         rows.append((*map(str, point), exact or "–", digits_of(decimal(value, settings.digits)), *simulation))
     names = [Math(shown, shown.own) for shown in (in_symbols(node, symbols) for node in (*variables, expression.value))]

@@ -17,6 +17,8 @@ class Heading:
 class Paragraph:
     text: str
     label: str = ""
+    is_fresh: bool = False
+    """It starts a new paragraph even after a display."""
     let: str = ""
     """A symbol that it introduces, as a setting that lets the displays be read back."""
 

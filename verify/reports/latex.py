@@ -55,11 +55,17 @@ def display(latex: str, tag: str = "", most: float = breaking.WIDTH) -> str:
 
 def write(blocks: Iterable[Block], *, own: bool = False, most: float = breaking.WIDTH, whole: bool = False) -> str:
     """With `own`, displays are in the author's symbols. With `whole`, the packages of `document` are at hand."""
-    text = ""
+    text, last = "", None
     for block in blocks:
-        follows_on = isinstance(block, Display) and not block.label
-        text += ("\n" if follows_on else "\n\n") + _block(block, own, most, whole)
+        text, last = text + ("\n" if _follows_on(block, last) else "\n\n") + _block(block, own, most, whole), block
     return text.strip()
+
+
+def _follows_on(block: Block, last: Block | None) -> bool:
+    """Whether it belongs to the same paragraph."""
+    if isinstance(block, Paragraph):
+        return isinstance(last, Display) and not (block.label or block.is_fresh)
+    return isinstance(block, Display) and not block.label
 
 
 def document(title: str, blocks: Iterable[Block]) -> str:

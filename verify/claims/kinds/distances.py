@@ -12,8 +12,9 @@ from derivations.algebra import statements as s
 from derivations.constants import Numbers, sign
 from derivations.problem import Atom, Ball, Part, Piece
 from verify.claims.claim import Claim
-from verify.notation.sentences import say, value_of
+from verify.notation.sentences import digits_of, say, tuple_of, value_of
 from verify.proofs.solver import always_holds
+from verify.reports.prose import Math
 from verify.results import Result
 from verify.tables import one_of
 
@@ -57,8 +58,8 @@ def _a_point(part: Part) -> list[float]:
     return [0.5]
 
 
-def _shown(point: list[float]) -> str:
-    return f"({', '.join(f'{coordinate:g}' for coordinate in point)})"
+def _shown(point: list[float]) -> Math:
+    return tuple_of([digits_of(f"{coordinate:g}") for coordinate in point])
 
 
 def monotone_distance(claim: Claim, of: Any) -> Result:
