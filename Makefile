@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+MANUAL := README.md docs
 
-.PHONY: audit test lint bench docs
+.PHONY: audit test lint bench docs check-docs
 
 audit: .venv/installed
 	@$(BIN)/coverhart audit
@@ -19,7 +20,13 @@ bench: .venv/developing
 	$(BIN)/python -m tests.benchmarks
 
 docs: .venv/installed
-	$(BIN)/coverhart render README.md docs/*.md docs/examples/paper.tex
+	$(BIN)/coverhart render $(MANUAL)
+	$(BIN)/coverhart plot risk --problem triangular -o docs/eq41.png \
+		--claim 'R(n) = \frac{1}{3} + \frac{1}{(n+1)(n+2)}'
+
+check-docs: .venv/installed
+	$(BIN)/coverhart render --check $(MANUAL)
+	$(BIN)/coverhart audit --strict $(MANUAL)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,7 @@
 """Expectation is linear, so a claim about a distribution is a claim about a few means of monomials.
 
 >>> in_means(q.Variance(2 * q.LOCAL_BAYES))
--4*BayesRisk()**2 + 4*Mean(LocalBayesRisk()**2)
+4*Mean(LocalBayesRisk()**2) - 4*BayesRisk()**2
 """
 
 from typing import Any

@@ -142,7 +142,3 @@ def run() -> list[str]:
             cells = " | ".join(f"{float(f'{ratio:.2g}'):,.12g}×" for ratio in (*ratios, min(ratios), case.goal))
             lines.append(f"| {case.name} | {case.dimension} | {case.n} | {case.k} | {cells} |")
     return lines
-
-
-if __name__ == "__main__":
-    print("\n".join(run()))

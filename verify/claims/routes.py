@@ -25,6 +25,8 @@ from verify.results import Comparison
 
 MOST_STANDARD_ERRORS = 6
 """The simulator's error bars are cautious, so chance takes it this far less than once in 10^8 comparisons."""
+_LARGE = 60
+"""Past this n quadrature is slow, and a closed form is checked as well at a small one."""
 _MOST_COMPARED, _MOST_SIMULATED_SAMPLES = 4, 20_000
 
 
@@ -41,8 +43,8 @@ def comparisons(finding: Finding) -> tuple[Comparison, ...]:
     for quantity, value in list(values.used.items()):
         if len(rows) == _MOST_COMPARED:
             break
-        sizes = [case.values.get(q.n), *_small_sizes(quantity)]
-        for size in (size for size in sizes if size is not None):
+        at_witness = [case.values[q.n]] if case.values.get(q.n, _LARGE + 1) <= _LARGE else []
+        for size in [*at_witness, *_small_sizes(quantity)]:
             at = dict.fromkeys(quantity.args[1].free_symbols, size) if isinstance(quantity, FINITE_SAMPLE) else {}
             with suppress(InputError, Undefined, Unsure):
                 fixed = f.substituted(quantity, at)
@@ -66,7 +68,8 @@ def _compared(quantity: Expr, closed: Expr, at: tuple[tuple[Expr, Expr], ...], v
         with suppress(InputError):  # too long to write out
             value = f.substituted(closed, dict(at))
     middle, radius = Numbers().enclosure(value, values.digits + 10)
-    measured = values.measured(quantity)
+    is_large = isinstance(quantity, FINITE_SAMPLE) and quantity.args[1] > _LARGE and not closed.has(f.Ball)
+    measured = replace(values, digits=min(values.digits, 20) if is_large else values.digits).measured(quantity)
     ball = f.Ball(symbolic(measured.value), symbolic(measured.error))
     agrees = abs(middle - rational(measured.value)) <= radius + rational(measured.error)
     digits = min(measured.digits, values.digits)

@@ -2,7 +2,7 @@
 
 >>> from derivations.quantities import n
 >>> excess = (3 * n + 5) / ((n + 1) * (n + 2)) / 2
->>> plain(excess + Rational(1, 3))
+>>> plain(excess + Integer(1) / 3)
 '1/3 + (3n + 5)/(2(n + 1)(n + 2))'
 >>> print(latex(excess))
 \\frac{3n+5}{2(n+1)(n+2)}

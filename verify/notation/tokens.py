@@ -127,7 +127,7 @@ _WORDS = frozenset(
     ]
 )
 _LAYOUT = re.compile(
-    r"\s+|[~$\u200b]|\\[,;:!> /]|\\\n|\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])(?:\s*\.(?!\d))?"
+    r"\s+|~(?!=[^~])|[$\u200b]|\\[,;:!> /]|\\\n|\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])(?:\s*\.(?!\d))?"
     r"|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|(?:neg)?(?:thin|med|thick)space"
     r"|allowbreak|qedhere|(?:math)?strut|rm|bf|it|sf|cal|tiny|small|footnotesize|normalsize|[lL]arge)(?![a-zA-Z])"
     r"|\\(?:label|tag|hspace|vspace|[hv]?phantom|color|mspace)\*?\s*\{(?:[^{}]|\{[^{}]*\})*\}"

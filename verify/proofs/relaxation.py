@@ -85,7 +85,8 @@ def refuting(goal: Goal, known: Known) -> Outcome | None:
         encoding.known[majorant] = encoding.variable()
     target = encoding.counterexample(goal.claim)
     solver = Solver(encoding.system, [target], list(map(encoding.formula, known)))
-    if solver.solve() != "impossible":
+    # With the higher power sums the solver answers at once or not at all.
+    if solver.solve(seconds=0.4 if any(fact.has(q.PowerSum) for fact in known) else 2) != "impossible":
         return None
     statements = list(known)
     steps = [_explained(statements[i], known[statements[i]]) for i in solver.needed()]

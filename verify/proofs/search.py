@@ -22,7 +22,7 @@ _MOST_EXACT_WORK = 800
 
 def work(goal: Goal, classes: int) -> int:
     """About how many steps one conditional risk takes."""
-    return goal.most_votes if classes == 2 else classes * goal.most_votes**3
+    return classes * int(goal.most_votes ** min(classes - 1, 3))
 
 
 def along_the_edges(goal: Goal) -> Outcome | None:

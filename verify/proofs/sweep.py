@@ -22,7 +22,7 @@ from verify.notation.sentences import say, series
 from verify.proofs.goal import Case, Goal, Outcome, Trial, proved, undecided
 from verify.proofs.search import work
 
-_MOST_WORK = 14_000
+_MOST_WORK = 20_000
 _MOST_FOR_EXHAUSTION = 64
 
 
@@ -125,7 +125,7 @@ class Sweep:
 
     def _decided(self, value: int, quick: bool) -> Outcome:
         goal, variable = self.goal, self.variable
-        if variable == q.M and goal.has_quantities and work(goal, value) > _MOST_WORK and value > 3:
+        if variable == q.M and goal.has_quantities and work(goal, value) > _MOST_WORK:
             return undecided("The vote has too many outcomes.")
         if goal.variables == [variable] and not goal.has_quantities and not goal.claim.has(f.Binder, q.Rho, q.Majorant):
             # Putting in a large value would write out powers that need only be enclosed.

@@ -18,7 +18,7 @@ _SIGN = (
     r"|coloneqq?|(?:less|gtr)sim|to|(?:long)?rightarrow|(?:Long|Left|Longleft)rightarrow|Rightarrow|implies|iff"
     r"|times|cdot|div|pm|mp)(?![a-zA-Z])"
 )
-_CONDITION = r"\\forall|\\text\w*\{ ?\(?(?:for|if|when|provided)"
+_CONDITION = r"\([^()]*[=<>≤≥\\][^()]*\)[ .,;]*$|\\forall|\\text\w*\{ ?\(?(?:for|if|when|provided)"
 _STARTS_OPEN = re.compile(rf"[{{}} ]*+(?:{_SIGN}|:=|\\(?:overset|underset|stackrel|xrightarrow|not)|{_CONDITION})")
 _ENDS_OPEN = re.compile(rf"(?<![\^_])(?:{_SIGN}) ?(?:\{{\}})?$")
 _NEGATED_SIDE = re.compile(r"\s*+-[^&]*+&\s*+(?:[=<>]|\\[lg]e)")

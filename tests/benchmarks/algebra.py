@@ -1,0 +1,76 @@
+"""The triangular closed forms, against three computer algebra systems that are given the integral split by hand.
+
+For x ≤ 1/2 the ball of radius t lies inside [0, 1] until t = x, and is cut off by 0 after that. Symmetry doubles it.
+"""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+import sympy
+
+import coverhart
+from tests.benchmarks.timing import call, process, row, shown
+
+x, t, n = sympy.symbols("x t n")
+
+
+def integrands(k):
+    """The density of an error with the k-th neighbour at distance t, without the binomial factor, on both regions."""
+    for low in x - t, 0:
+        first, mass = ((x + t) ** 2 - low**2) / 2, x + t - low
+        votes = [sympy.binomial(k, j) * first**j * (mass - first) ** (k - j) for j in range(k + 1)]
+        error = x * sum(votes[: k // 2 + 1]) + (1 - x) * sum(votes[k // 2 + 1 :])
+        yield f"({sympy.expand(error.diff(t))})*(1-({mass}))^(n-{k})".replace("**", "^")
+
+
+def by_sympy(k):
+    inner, outer = (text.replace("^", "**") for text in integrands(k))
+    setup = "from sympy import *\nx, t = symbols('x t', positive=True); n = Symbol('n', integer=True, positive=True)"
+    parts = f"integrate({inner}, (t, 0, x), conds='none') + integrate({outer}, (t, x, 1 - x), conds='none')"
+    statement = f"answer = 2 * integrate({parts}, (x, 0, S(1)/2), conds='none')".replace("/2*", "/S(2)*")
+    return call(statement, setup).seconds, None
+
+
+def by_maxima(k):
+    inner, outer = integrands(k)
+    script = (
+        f"display2d:false$ linel:100000$ assume(n>{k + 1},x>0,x<1/2)$ declare(n,integer)$ a:elapsed_real_time()$ "
+        f"r:factor(2*integrate(integrate({inner},t,0,x)+integrate({outer},t,x,1-x),x,0,1/2))$ "
+        'print("TOOK",elapsed_real_time()-a,"GOT",ratsimp(subst(n=9,r)))$'
+    )
+    seconds, value = re.findall(
+        r"TOOK ([\d.]+) GOT (\S+)", process(["maxima", "--very-quiet", f"--batch-string={script}"]).output
+    )[-1]
+    return float(seconds), value
+
+
+def by_giac(k):
+    inner, outer = integrands(k)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "risk.giac")).write_text(
+            f"assume(n>{k + 1}):; assume(x>0 and x<1/2):; a:=time():;\n"
+            f"r:=simplify(2*integrate(integrate({inner},t,0,x)+integrate({outer},t,x,1-x),x,0,1/2)):;\n"
+            'print("TOOK "+string(time()-a)+" GOT "+string(simplify(subst(r,n=9))));'
+        )
+        seconds, value = re.findall(r"TOOK ([\d.e-]+) GOT (\S+)", process(["giac", str(path)]).output)[-1]
+    return float(seconds), value.rstrip('"')
+
+
+PEERS = {"SymPy": by_sympy, "Maxima": by_maxima, "Giac": by_giac}
+
+
+def run():
+    peers = {name: peer for name, peer in PEERS.items() if name == "SymPy" or shutil.which(name.lower())}
+    lines = [row("Triangular", "coverhart", *peers), "|---|" + "--:|" * (1 + len(peers))]
+    for k in 1, 3, 101:
+        ours = call(f"coverhart.derive('R_{{{k}}}(n)', problem='triangular')", repeats=5).seconds
+        cells = []
+        for peer in peers.values() if k < 101 else ():
+            seconds, value = peer(k)
+            right = coverhart.derive(f"R_{k}(9)", problem="triangular").sympy / sympy.binomial(9, k)
+            verdict = "" if value in (None, str(right)) else ", no usable answer"
+            cells.append(f"{shown(seconds)} ({seconds / ours:,.0f}×{verdict})")
+        lines.append(row(f"R_{k}(n)", shown(ours), *(cells or ["–"] * len(peers))))
+    return lines

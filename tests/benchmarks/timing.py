@@ -1,0 +1,50 @@
+"""Each measurement is made in a new process, so that no cache is warm."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from statistics import median
+
+WARM_UP = "coverhart.derive('R(n)', problem='disks'); coverhart.check('R <= 1'); import numpy"
+"""Loads the libraries and builds the parser, on inputs that no benchmark uses."""
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def process(command, repeats=1):
+    """The run of median wall time."""
+    runs = []
+    for _ in range(repeats):
+        with tempfile.TemporaryFile("w+") as output:
+            start = time.perf_counter()
+            child = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, stdin=subprocess.DEVNULL)
+            _, status, usage = os.wait4(child.pid, 0)
+            seconds, child.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+            output.seek(0)
+            runs.append(Run(seconds, usage.ru_maxrss / 1024, output.read()))
+        if child.returncode not in (0, 1, 3) or "Traceback" in runs[-1].output:
+            raise RuntimeError(f"{command} failed: {runs[-1].output[-500:]}")
+    return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+
+
+def call(statement, setup=f"import coverhart; {WARM_UP}", repeats=1):
+    """The wall time of the statement alone, with the peak memory of its process."""
+    script = f"import time\n{setup}\nstart = time.perf_counter()\n{statement}\nprint(time.perf_counter() - start)"
+    runs = [process([sys.executable, "-c", script]) for _ in range(repeats)]
+    return Run(median(float(run.output.split()[-1]) for run in runs), runs[0].megabytes, runs[0].output)
+
+
+def shown(seconds):
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+
+
+def row(*cells):
+    return f"| {' | '.join(map(str, cells))} |"

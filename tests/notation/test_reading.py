@@ -1,0 +1,72 @@
+import pytest
+from hypothesis import given, settings
+
+from sympy import Rational
+
+from derivations import quantities as q
+from derivations.errors import InputError
+from tests import strategies
+from verify.notation.formula import read_expression, read_formula
+from verify.notation.printing import latex, plain
+from verify.notation.reading import reading
+from verify.reports import breaking
+
+COVER_HART = "R* ≤ R ≤ R*(2 - M R*/(M - 1))"
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (r"R^* \;\le\; R \;\le\; R^*\Big(2 - \frac{M}{M-1}\,R^*\Big).", COVER_HART),
+        (r"P^\ast \leqslant P \leqslant P^\ast \left(2 - {c \over c-1} P^\ast\right) \tag{3}", COVER_HART),
+        (r"\epsilon_B \leq \epsilon_{NN} \leq \epsilon_B(2 - \tfrac{K}{K-1}\epsilon_B)", COVER_HART),
+        (r"\boxed{L^{\star} \le L_{1\text{-NN}} \le L^{\star}(2 - C L^{\star}/(C-1))}", COVER_HART),
+        ("R* <= R <= R*(2 - M R*/(M-1))", COVER_HART),
+        (r"R \le 2R^{*2}", "R ≤ 2R*²"),
+        (r"R(n) = n(n+1)", "R(n) = n(n + 1)"),
+        (r"R(1 - R) \le R(n+1)", "R(1 - R) ≤ R(n + 1)"),
+        (r"R = \frac12 + \frac13 R^*", "R = 1/2 + R*/3"),
+        (r"R_3 \le 1.316 R^* \quad (M = 2)", "R₃ ≤ 1.316R*   (M = 2)"),
+        (r"R_k \le R^* + \sqrt{2R/k} \text{ for odd } k", "R_k ≤ R* + √(2R/k)   (k odd)"),
+        (r"R^* = 0 \iff R = 0", "R* = 0 ⟺ R = 0"),
+        (r"R \ge R_3 \ge R_5 \ge \dots \ge R^*", "R ≥ R₃ ≥ R₅ ≥ … ≥ R*"),
+        (r"r^*(x) = 1 - \max_i P(\omega_i \mid x)", "r* = 1 - max_(i=1)^(M) η_i"),
+    ],
+)
+def test_reading(written, read):
+    assert reading(read_formula(written)) == read
+
+
+@pytest.mark.parametrize(
+    ("written", "cause", "place"),
+    [
+        ("R(n) = 1/(n+1)(n+2)", "below the slash", "(n+1)(n+2)"),
+        (r"R = \frac{1}{3} + (n", "never closed", "("),
+        (r"R \le 2R^* + \zeta", "unknown symbol", r"\zeta"),
+        ("R^* >= R*(1-R)", "superscript", "*"),
+        (r"R \le R_m", "subscript", "R_m"),
+        (r"R = R/0", "division by zero", "0"),
+        (r"R = 1\frac12 R^*", "mixed number", r"\frac12"),
+        (r"R \le 9^{9^{9^{9}}}", "limit", "9^{9^{9}}"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_the_place(written, cause, place):
+    with pytest.raises(InputError, match=cause) as refusal:
+        read_formula(written)
+    assert written[slice(*refusal.value.span)] == place
+
+
+def test_let_takes_parameters():
+    assert reading(read_formula(r"P_{n+1}(e) < P_2(e)", ["P_n(e) = R(n)"])) == "R(n + 1) < R(2)"
+
+
+def same(a, b):
+    a, b = (side.xreplace({Rational(1, 2) ** q.n: 2**-q.n}) for side in (a, b))
+    return a == b or (a - b).expand() == 0 or (a - b).together().as_numer_denom()[0].expand() == 0
+
+
+@settings(max_examples=300)
+@given(strategies.expressions)
+def test_what_is_printed_reads_back(expression):
+    for printed in latex(expression), plain(expression), " \\\\ ".join(breaking.rows(latex(expression), 30)):
+        assert same(read_expression(printed).value, expression), printed
