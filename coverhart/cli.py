@@ -161,7 +161,7 @@ def main() -> None:
     sys.set_int_max_str_digits(0)  # exact results can be very long
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         commands(prog_name="coverhart")
     except InputError as error:

@@ -37,12 +37,12 @@ class ClaimItem(pytest.Item):
     def __init__(self, *, result: Any, **rest: Any) -> None:
         super().__init__(**rest)
         self.result = result
+        if result.verdict == "skipped":
+            self.add_marker(pytest.mark.skip(reason=str(result.reason)))
 
     def runtest(self) -> None:
         import coverhart
 
-        if self.result.verdict == "skipped":
-            pytest.skip(str(self.result.reason))
         if self.result.fails or self.result.verdict == "undecided":
             pytest.fail(coverhart.report(self.result), pytrace=False)
 

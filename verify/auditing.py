@@ -45,7 +45,7 @@ def audit(paths: Sequence[Path], given: Mapping[str, object], strict: bool, prog
         ]
     else:
         entries = [entry for path in dict.fromkeys(paths) for entry in claims_in(path, given)]
-    return Audit(tuple(judged(entries, progress)), strict)
+    return Audit(tuple(judged(entries, progress)), strict or any(project_settings(path).is_strict for path in paths))
 
 
 def claims_in(path: Path, given: Mapping[str, object]) -> Sequence[Claim | Result]:
@@ -93,7 +93,7 @@ def _judge(claim: Claim) -> Result:
         from verify.claims.kinds import KINDS
 
         return KINDS[claim.kind].judge(claim, **dict(claim.details))
-    if claim.setting:
+    if claim.context:
         from verify.documents.judging import judge_in_document
 
         return judge_in_document(claim)

@@ -105,7 +105,7 @@ class Result:
     @property
     def place(self) -> str:
         cell = f":cell {self.cell}" if self.cell else ""
-        return f"{self.file}{cell}:{self.line}" if self.line else self.id or self.file or ""
+        return self.id or (f"{self.file}{cell}:{self.line}" if self.line else "")
 
     @property
     def fails(self) -> bool:

@@ -11,7 +11,7 @@ from derivations.problem import Metric, Problem, Ties
 from verify.notation.definitions import definition
 from verify.problems import load_problem, problem_from_table
 from verify.problems.densities import number
-from verify.tables import listed, one_of, read_toml, whole_number, with_keys, within
+from verify.tables import flag, listed, one_of, read_toml, whole_number, with_keys, within
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Settings:
     digits: int = 50
     timeout: float = 30.0
     """Seconds for one claim."""
+    is_strict: bool = False
+    """The project wants every audit to be strict."""
     is_problem_shared: bool = False
     """The problem was set for many formulas at once, and applies only to those that need one."""
 
@@ -78,5 +80,6 @@ def project_settings(start: Path) -> Settings:
             tools = read_toml(path, is_utf8=True).get("tool")
             with within(f"{path}: [tool.coverhart]"):
                 table = tools.get("coverhart", {}) if isinstance(tools, dict) else {}
-                return Settings().updated(with_keys(table, NAMES), folder).shared()
+                table = with_keys(table, (*NAMES, "strict"))
+                return Settings(is_strict=flag("strict", table.pop("strict", False))).updated(table, folder).shared()
     return Settings()

@@ -5,13 +5,14 @@ For x ≤ 1/2 the ball of radius t lies inside [0, 1] until t = x, and is cut of
 
 import re
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 import sympy
 
 import coverhart
-from tests.benchmarks.timing import call, process, row, shown
+from tests.benchmarks.timing import PATIENCE, call, process, row, shown
 
 x, t, n = sympy.symbols("x t n")
 
@@ -26,11 +27,20 @@ def integrands(k):
 
 
 def by_sympy(k):
+    """It does not finish unless it is also given the substitution v = 1 - mass, and the powers expanded."""
     inner, outer = (text.replace("^", "**") for text in integrands(k))
-    setup = "from sympy import *\nx, t = symbols('x t', positive=True); n = Symbol('n', integer=True, positive=True)"
-    parts = f"integrate({inner}, (t, 0, x), conds='none') + integrate({outer}, (t, x, 1 - x), conds='none')"
-    statement = f"answer = 2 * integrate({parts}, (x, 0, S(1)/2), conds='none')".replace("/2*", "/S(2)*")
-    return call(statement, setup).seconds, None
+    script = f"""
+import time
+from sympy import *
+x, t, v, m = *symbols('x t v', positive=True), Symbol('m', integer=True, positive=True)
+n, start, total = m + {k}, time.perf_counter(), 0
+for body, mass, low, high in (({inner}) / 2, (1 - v) / 2, 1 - 2 * x, 1), ({outer}, 1 - v - x, 0, 1 - 2 * x):
+    total += integrate(powsimp(expand(body.subs(t, mass))), (v, low, high))
+answer = factor(2 * integrate(powsimp(expand(total.subs(x, (1 - v) / 2) / 2)), (v, 0, 1)))
+print(time.perf_counter() - start, answer.subs(m, 9 - {k}))
+"""
+    seconds, value = process([sys.executable, "-c", script]).output.split()
+    return float(seconds), value
 
 
 def by_maxima(k):
@@ -61,16 +71,20 @@ def by_giac(k):
 PEERS = {"SymPy": by_sympy, "Maxima": by_maxima, "Giac": by_giac}
 
 
+def against(peer, k, ours):
+    try:
+        seconds, value = peer(k)
+    except TimeoutError:
+        return f"over {PATIENCE} s"
+    right = coverhart.derive(f"R_{k}(9)", problem="triangular").sympy / sympy.binomial(9, k)
+    return f"{shown(seconds)} ({seconds / ours:,.0f}×)" if value == str(right) else f"no answer in {shown(seconds)}"
+
+
 def run():
     peers = {name: peer for name, peer in PEERS.items() if name == "SymPy" or shutil.which(name.lower())}
     lines = [row("Triangular", "coverhart", *peers), "|---|" + "--:|" * (1 + len(peers))]
     for k in 1, 3, 101:
         ours = call(f"coverhart.derive('R_{{{k}}}(n)', problem='triangular')", repeats=5).seconds
-        cells = []
-        for peer in peers.values() if k < 101 else ():
-            seconds, value = peer(k)
-            right = coverhart.derive(f"R_{k}(9)", problem="triangular").sympy / sympy.binomial(9, k)
-            verdict = "" if value in (None, str(right)) else ", no usable answer"
-            cells.append(f"{shown(seconds)} ({seconds / ours:,.0f}×{verdict})")
+        cells = [against(peer, k, ours) for peer in peers.values() if k < 101]
         lines.append(row(f"R_{k}(n)", shown(ours), *(cells or ["–"] * len(peers))))
     return lines

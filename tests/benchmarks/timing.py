@@ -7,7 +7,9 @@ import tempfile
 import time
 from dataclasses import dataclass
 from statistics import median
+from threading import Timer
 
+PATIENCE = 90
 WARM_UP = "coverhart.derive('R(n)', problem='disks'); coverhart.check('R <= 1'); import numpy"
 """Loads the libraries and builds the parser, on inputs that no benchmark uses."""
 
@@ -26,10 +28,14 @@ def process(command, repeats=1):
         with tempfile.TemporaryFile("w+") as output:
             start = time.perf_counter()
             child = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, stdin=subprocess.DEVNULL)
+            (alarm := Timer(PATIENCE, child.kill)).start()
             _, status, usage = os.wait4(child.pid, 0)
+            alarm.cancel()
             seconds, child.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
             output.seek(0)
             runs.append(Run(seconds, usage.ru_maxrss / 1024, output.read()))
+        if seconds >= PATIENCE:
+            raise TimeoutError
         if child.returncode not in (0, 1, 3) or "Traceback" in runs[-1].output:
             raise RuntimeError(f"{command} failed: {runs[-1].output[-500:]}")
     return sorted(runs, key=lambda run: run.seconds)[repeats // 2]

@@ -1,6 +1,5 @@
 import pytest
 from hypothesis import given, settings
-
 from sympy import Rational
 
 from derivations import quantities as q

@@ -5,13 +5,14 @@ from typing import Any
 
 from derivations.errors import InputError
 from derivations.problem import Problem
+from verify.documents.wording import Wording
 from verify.reports.prose import Text
 from verify.results import Result, Verdict
 from verify.settings import Settings
 
 
 @dataclass(frozen=True)
-class Setting:
+class Context:
     """What a document adds to a formula."""
 
     twins: frozenset[str] = frozenset()
@@ -23,17 +24,14 @@ class Setting:
     is_generated: bool = False
     is_doubtful: bool = False
     """Little says that its symbols mean what they would in this theory."""
-    conditions: tuple[str, ...] = ()
-    """Formulas that its sentence makes it depend on."""
-    is_special_case: bool = False
-    """Its sentence speaks of a case of equality."""
+    wording: Wording = field(default_factory=Wording)
 
 
 @dataclass(frozen=True)
 class Claim:
     formula: str
     settings: Settings
-    setting: Setting | None = None
+    context: Context | None = None
     """None outside a document."""
     kind: str | None = None
     details: tuple[tuple[str, Any], ...] = ()

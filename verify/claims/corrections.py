@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from sympy import Expr
+from sympy import Expr, Rational
 
 from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined, Unsupported
 from derivations.algebra.numbers import multiplied_out
-from derivations.constants import Unsure
+from derivations.constants import Numbers, Unsure
 from derivations.errors import InputError
 from derivations.expectations import at_one_atom, mean
 from derivations.rho import sharp_constant
+from derivations.suprema import supremum
 from verify.claims.scoping import Decision
 from verify.claims.sharpness import edges, is_upper, risk_in
 from verify.evaluation.closed_forms import closed_form
@@ -28,7 +29,7 @@ from verify.proofs.goal import Goal
 from verify.proofs.jensen import is_proved, on_integers_only
 from verify.reports.prose import Math
 
-_MOST_VOTES_FOR_A_SHARP_CONSTANT = 9
+_MOST_VOTES_FOR_A_SHARP_CONSTANT, _PLACES = 41, 10**5
 
 
 def correction(decision: Decision, symbols: dict[Expr, str]) -> Math | None:
@@ -41,7 +42,8 @@ def correction(decision: Decision, symbols: dict[Expr, str]) -> Math | None:
         general = replace(goal, premise=on_integers_only(goal))
         for relation in _candidates(goal) if isinstance(goal.conclusion, s.Relation) else ():
             if holds(general, relation):
-                return in_symbols(relation, symbols if relation.args == goal.conclusion.args else named)
+                own = symbols if relation.args == goal.conclusion.args else named
+                return in_symbols(relation, own | _decimals_in(relation))
     return None
 
 
@@ -81,6 +83,10 @@ def _candidates(goal: Goal) -> Iterator[s.Relation]:
         yield from (kind(*relation.args) for kind in (s.AtMost, s.AtLeast))
     elif all(isinstance(side, q.Quantity) for side in relation.args):
         yield from reversed_sign
+    small, large = relation.ascending().args
+    if is_constant(large) and goal.classes == 2 and not isinstance(relation, s.Equal | s.Unequal):
+        with suppress(Unsupported):
+            yield s.AtMost(small, _rounded_up(supremum(small, goal.scope.ties)))
     risks = sorted(relation.atoms(q.Risk) or relation.atoms(q.LocalRisk), key=Expr.sort_key)
     for risk in risks if len(risks) == 1 else ():
         upper = isinstance(relation, s.Equal) or is_upper(relation, risk)
@@ -117,4 +123,14 @@ def _is_a_multiple(relation: s.Relation, risk: Expr) -> bool:
 def _sharp_multiple(goal: Goal, risk: Expr) -> Iterator[s.Relation]:
     k = risk.args[0]
     if k.is_Integer and (k <= 2 or (goal.classes == 2 and k <= _MOST_VOTES_FOR_A_SHARP_CONSTANT)):
-        yield s.AtMost(risk, sharp_constant(int(k)) * q.BAYES)
+        yield s.AtMost(risk, _rounded_up(sharp_constant(int(k))) * q.BAYES)
+
+
+def _rounded_up(constant: Expr) -> Expr:
+    """A root with no radical is of more use as a decimal."""
+    return Numbers().simplified(f.Floor(constant * _PLACES) + 1) / _PLACES if constant.has(f.Root) else constant
+
+
+def _decimals_in(relation: s.Relation) -> dict[Expr, str]:
+    rounded = (number for number in relation.atoms(Rational) if number.q > 100 and _PLACES % number.q == 0)
+    return {abs(number): decimal(abs(number), 12) for number in rounded}

@@ -1,5 +1,6 @@
 """Claims files. The catalogue is made of them too."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -7,10 +8,12 @@ from derivations.errors import InputError
 from verify import settings
 from verify.claims.claim import Claim
 from verify.claims.kinds import KINDS
+from verify.files import read_bytes
 from verify.settings import Settings
 from verify.tables import Table, flag, folded, listed, one_of, read_toml, with_keys, within
 
 CATALOGUE = Path(__file__).parents[1] / "catalogue"
+_HEADER = re.compile(rb"[^#\w]*\[\[\s*claim\s*\]\]", re.IGNORECASE)
 _LABELS = ("id", "source", "section")
 
 
@@ -23,9 +26,16 @@ def claims_in_file(path: Path, initial: Settings) -> list[Claim]:
         if "claim" not in table:
             raise InputError("a claims file lists its claims under [[claim]]")
     claims, name = [], path.name if path.parent == CATALOGUE else str(path)
-    for position, entry in enumerate(listed(table["claim"]), 1):
+    entries, text = listed(table["claim"]), read_bytes(path).splitlines()
+    lines = [number for number, line in enumerate(text, 1) if _HEADER.match(line)]
+    for position, entry in enumerate(entries, 1):
+        labels = {
+            "file": name,
+            "id": f"claim {position}",
+            "line": lines[position - 1] if len(lines) == len(entries) else None,
+        }
         with within(f"{path}: claim {position}"):
-            claims.append(_claim(folded(entry), shared, path.parent, {"file": name, "id": f"claim {position}"}))
+            claims.append(_claim(folded(entry), shared, path.parent, labels))
     return claims
 
 

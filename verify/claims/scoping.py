@@ -160,7 +160,7 @@ def _states_a_value(decision: Decision, formula: Formula) -> bool:
 
 def in_general(formula: Formula, classes: Any, settings: Settings) -> Finding:
     """In the given number of classes, or with None in the widest in which it holds."""
-    whole = s.All(formula.assumptions, *(s.All(link.hypothesis, link.conclusion) for link in formula.links))
+    whole = s.All(formula.assumptions, formula.whole)
     if why := why_particular(whole):
         raise NeedsProblem(why)
     fixed = (part.right for part in s.conjuncts(formula.assumptions) if isinstance(part, s.Equal) and part.left == q.M)

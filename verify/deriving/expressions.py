@@ -1,8 +1,5 @@
 """From the text of an expression to its closed form."""
 
-import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import sympy
@@ -19,12 +16,11 @@ from derivations.integers import first_value
 from derivations.sequences import Sequences
 from verify.deriving.derivation import Derivation
 from verify.deriving.displays import displays, punctuated
+from verify.deriving.symbols import authors_symbols
 from verify.evaluation.closed_forms import closed_form
 from verify.evaluation.reduction import Scope, is_constant
 from verify.notation.decimals import decimal
-from verify.notation.definitions import definition
 from verify.notation.formula import Expression, read_expression
-from verify.notation.nesting import typeset
 from verify.notation.printing import latex, plain
 from verify.notation.sentences import digits_of, in_symbols, say
 from verify.reports.prose import Text, joined
@@ -103,30 +99,6 @@ def evaluated(expression: Expr, guards: s.Statement, scope: Scope) -> Expr:
     if value.has(*q.VOTES, q.Majorant, q.Overall):
         raise OutOfReach("there is no closed form for a symbolic k here; give k a value, as in R_3")
     return value
-
-
-def authors_symbols(expression: Expression, settings: Settings) -> dict[Expr, str]:
-    """Those that the expression is written in, and those of each `let` that names one quantity or variable."""
-    symbols = {node: text for node, text in expression.symbols.items() if not node.is_Rational}
-    for let in settings.let:
-        with suppress(InputError):
-            written = typeset(definition(let).symbol)
-            if isinstance(meaning := read_expression(written, settings.let).value, q.Quantity) or meaning.is_Symbol:
-                symbols |= {meaning: written} | dict(_instances(meaning, written, expression.value))
-    return symbols
-
-
-def _instances(meaning: Expr, written: str, expression: Expr) -> Iterator[tuple[Expr, str]]:
-    """Where P_n(e) is R(n), R(2) is P_2(e)."""
-    for quantity in expression.atoms(meaning.func) if meaning.args else ():
-        text = written
-        for general, own in zip(meaning.args, quantity.args, strict=True):
-            slot = re.compile(rf"(?<=[{{(]){general}(?=[}})])")
-            if general != own and not (general.is_Symbol and slot.search(text)):
-                break
-            text = latex(own).join(slot.split(text))
-        else:
-            yield quantity, text
 
 
 def _range(expression: Expression, value: Expr) -> s.Statement:

@@ -26,7 +26,7 @@ from verify.notation.sentences import digits_of, in_symbols, math, say, tuple_of
 from verify.reports.blocks import Block, Display, Paragraph
 from verify.reports.prose import Math, joined
 
-_T, _U, _L = Symbol("t"), Symbol("u"), Symbol("L")
+_T, _U, _L, _Z = map(Symbol, "tuLz")
 _MOST_REGIONS = 200
 
 
@@ -34,6 +34,7 @@ def explanation(expression: Expr, scope: Scope, symbols: dict[Expr, str]) -> Ite
     parts = list(scope.values.used) if scope.values else []
     parts = [part for part in parts if not (isinstance(part, FINITE_SAMPLE) and part.args[1].has(f.Bound))] or parts
     parts += sorted(expression.atoms(q.Rho, q.Majorant, q.LocalRisk, q.LocalTie), key=Basic.sort_key)
+    is_a_sum = parts == [expression] and scope.values and not scope.values.used.get(expression, expression).has(f.Ball)
     for part in parts:
         name = in_symbols(part, symbols)
         if isinstance(part, q.Rho | q.Majorant):
@@ -54,7 +55,7 @@ def explanation(expression: Expr, scope: Scope, symbols: dict[Expr, str]) -> Ite
             yield from (_of_a_sample if isinstance(part, FINITE_SAMPLE) else _of_an_average)(part, name, scope.values)
         if scope.values and part != expression and part in scope.values.used:
             yield from (Paragraph("So"), Display(in_symbols(s.Equal(part, scope.values.used[part]), symbols)))
-    yield Paragraph("The sum is" if parts == [expression] and scope.values else "The result is", is_fresh=True)
+    yield Paragraph("The sum is" if is_a_sum else "The result is", is_fresh=True)
 
 
 def _polynomial(polynomial: fmpq_mpoly) -> Expr:
@@ -71,6 +72,7 @@ def _of_a_sample(quantity: Expr, name: Math, values: Values) -> Iterator[Block]:
     integrand = (
         neighbour_integrand(first, values.ties) if is_pair else vote_integrand(event_of(quantity), k, values.ties)
     )
+    cells = [cell for cell in cells if not integrand(cell).is_zero()]
     if len(cells) > _MOST_REGIONS:
         raise OutOfReach(
             f"this derivation has {len(cells):,} regions, and steps are written for at most {_MOST_REGIONS}"
@@ -86,7 +88,11 @@ def _of_a_sample(quantity: Expr, name: Math, values: Values) -> Iterator[Block]:
     choose, outside = math(f.Choose(size, k) if k > 1 else size), math((1 - _U) ** (size - k))
     kernel = (" ∬ (∂L/∂t) ", r" \iint \frac{\partial L}{\partial t}\,")
     yield Display(concatenated(name, (" = ", " = "), choose, kernel, outside, (" dt dx", r"\,dt\,dx")))
-    yield Paragraph(say("Both {} and {} are polynomials on each of {} regions.", _U, _L, len(cells)))
+    yield Paragraph(
+        say(
+            "Both {} and {} are polynomials on each region that contributes, of which there are {}.", _U, _L, len(cells)
+        )
+    )
     for position, cell in enumerate(cells, 1):
         yield from _region(position, cell, integrand, k, size)
 
@@ -101,11 +107,7 @@ def _region(position: int, cell: Cell, integrand: Any, k: int, size: Expr) -> It
             corners,
         )
     else:
-        where = say(
-            "The ball takes in the share {} of a mass that it meets all at once, or in any order. The corners are {}.",
-            _T,
-            corners,
-        )
+        where = say("The ball takes in the share {} of a mass whose order does not matter, or is drawn by lot.", _T)
     yield Paragraph(
         say("Region {}. {} There {}, and", position, where, s.Equal(_U, _polynomial(cell.mass))), is_fresh=True
     )
@@ -164,10 +166,10 @@ def _of_a_curve(curve: Expr) -> Iterator[Block]:
     if k <= 2:
         yield Paragraph("This is concave, so it is its own majorant.")
         return
-    slope = math(written_out(rho(int(k)) // X, _T))
-    yield Paragraph(say("The chord from the origin to the point {} has slope", _T))
+    slope = math(written_out(rho(int(k)) // X, _Z))
+    yield Paragraph(say("The chord from the origin to the point {} has slope", _Z))
     yield from (Display(slope), Paragraph("which is greatest where"))
-    yield Display(math(s.Equal(written_out(tangent(int(k)).polynomial, _T), Integer(0))))
+    yield Display(math(s.Equal(written_out(tangent(int(k)).polynomial, _Z), Integer(0))))
     point, steepest = (digits_of(decimal(value(int(k)), 10)) for value in (tangent_point, sharp_constant))
     yield Paragraph(
         say(

@@ -1,89 +1,109 @@
 """Sort a document's formulas into claims and the rest, following its directives."""
 
 from collections import defaultdict
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from verify.claims.claim import Claim, Setting
-from verify.documents import evidence
+from derivations import quantities as q
+from derivations.errors import InputError
+from verify.claims.claim import Claim, Context
+from verify.documents import evidence, generated
 from verify.documents.directives import Directions
 from verify.documents.evidence import Marks, Subject
 from verify.documents.found import Directive, Found
 from verify.documents.scanning import scan
+from verify.documents.wording import Wording, definition_in, wording_of
+from verify.notation.formula import read_expression
 from verify.reports.prose import Text
 from verify.results import Result
 from verify.settings import Settings
 
-Entry = tuple[Found, Settings, frozenset[str]]
-"""A formula, with the settings and the flags that apply to it."""
+
+@dataclass(frozen=True)
+class _Entry:
+    found: Found
+    settings: Settings
+    flags: frozenset[str]
+    """Those of directives, and: generated, aside (a part of a generated explanation) and definition."""
+    defined: tuple[str, ...] = ()
+    """The symbols that the text itself has defined so far."""
 
 
 def claims_in_document(path: Path, initial: Settings) -> list[Claim | Result]:
     entries = _directed(scan(path), initial)
-    marks = [evidence.marks_of(found.expanded, settings.let) for found, settings, _ in entries]
+    marks = [evidence.marks_of(entry.found.expanded, entry.settings.let) for entry in entries]
     # Sections are told apart by identity, since hashing their prose again and again would be slow.
     by_section: dict[int, list[Marks]] = defaultdict(list)
-    for (found, _, _), own in zip(entries, marks, strict=True):
-        by_section[id(found.section)].append(own)
-    sections = {id(found.section): found.section for found, _, _ in entries}
-    subjects = {key: evidence.subject_of(section, by_section[key]) for key, section in sections.items()}
+    for entry, own in zip(entries, marks, strict=True):
+        by_section[id(entry.found.section)].append(own)
+    sections = {id(entry.found.section): entry.found.section for entry in entries}
+    subjects = {
+        key: evidence.subject_of(sections[key], by_section[key], is_alone=len(sections) == 1) for key in sections
+    }
     twins = frozenset().union(*(subject.twins for subject in subjects.values() if subject.own or subject.inherited))
     return [
-        _sorted(entry, own, subjects[id(entry[0].section)], twins) for entry, own in zip(entries, marks, strict=True)
+        _sorted(entry, own, subjects[id(entry.found.section)], twins) for entry, own in zip(entries, marks, strict=True)
     ]
 
 
-def _directed(items: list[Found | Directive], initial: Settings) -> list[Entry]:
-    entries: list[Entry] = []
-    state, flags = Directions(initial), frozenset[str]()
+def _directed(items: list[Found | Directive], initial: Settings) -> list[_Entry]:
+    entries: list[_Entry] = []
+    state, flags, defined, row = Directions(initial), frozenset[str](), dict[str, str](), list[Found]()
     for item in items:
         if isinstance(item, Directive):
             flags |= state.follow(item).flags - {"begin", "end"}
         elif state.block is not None:
-            is_aside = item.inline and state.block.get("as", "").lower() != "inline"
-            generated = {"generated", "skip" if is_aside else "example" if "derive" in state.block else ""}
-            entries.append((item, state.settings, frozenset(generated)))
+            row = [earlier for earlier in row if earlier.place == item.place]
+            claim = (
+                generated.as_claim(item, state.block, state.settings, row) if item.inline else (item, state.settings)
+            )
+            role = "aside" if claim is None else "example" if "derive" in state.block else ""
+            entries.append(_Entry(*(claim or (item, state.settings)), frozenset(["generated", role])))
+            row.append(item)
         else:
-            entries.append((item, state.settings, entries[-1][2] if item.continues_display and entries else flags))
+            flags = entries[-1].flags - {"definition"} if item.continues_display and entries else flags
+            if let := _definition(item, state.settings):
+                defined[let.partition(" = ")[0]], flags = let, flags | {"definition"}
+            entries.append(_Entry(item, state.settings, flags, tuple(defined.values())))
             flags = frozenset()
     return entries
 
 
-def _sorted(entry: Entry, marks: Marks, subject: Subject, twins: frozenset[str]) -> Claim | Result:
-    found, settings, flags = entry
+def _definition(found: Found, settings: Settings) -> str | None:
+    """Only that of a function of the posteriors."""
+    with suppress(InputError):
+        if (let := definition_in(found)) and read_expression(let.partition(" = ")[2], settings.let).value.has(q.Local):
+            return let
+    return None
+
+
+def _sorted(entry: _Entry, marks: Marks, subject: Subject, twins: frozenset[str]) -> Claim | Result:
+    found, settings, flags = entry.found, entry.settings, entry.flags
     labels: dict[str, Any] = {"file": str(found.place.file), "line": found.place.line, "cell": found.place.cell}
     labels["erratum"] = "erratum" in flags
     is_named = bool(flags & {"example", "erratum", "generated"})
     weight = evidence.evidence(marks, subject, twins, is_directed=bool(settings.problem or settings.let))
-    skipped = Result(found.written, "skipped", Text(), names_a_risk=False, **labels)
-    if "skip" in flags:
-        return replace(
-            skipped,
-            reason=Text(
-                "It is part of a generated explanation." if "generated" in flags else "A directive says to skip it."
-            ),
-        )
-    if found.fault:
-        return replace(skipped, reason=Text(f"It cannot be read: {found.fault}."), names_a_risk=weight == "sure")
-    if not marks.is_relation:
-        return replace(skipped, reason=Text("It states no relation."))
-    if weight == "none" and not is_named:
-        return replace(skipped, reason=Text("Nothing in it or near it names a risk of this theory."))
-    setting = Setting(
+    reasons = {
+        "A directive says to skip it.": "skip" in flags,
+        "It is part of a generated explanation.": "aside" in flags,
+        "It defines a symbol, which is read that way from here on.": "definition" in flags,
+        f"It cannot be read: {found.fault}.": found.fault,
+        "It states no relation.": not marks.is_relation,
+        "Nothing in it or near it names a risk of this theory.": weight == "none" and not is_named,
+    }
+    if reason := next((reason for reason, applies in reasons.items() if applies), None):
+        is_lost = bool(found.fault) and weight == "sure" and "skip" not in flags
+        return Result(found.written, "skipped", Text(reason), names_a_risk=is_lost, **labels)
+    context = Context(
         twins=(subject.twins | twins if weight == "sure" or subject.own else subject.twins) - {"r"},
         inline=found.inline and not is_named,
         is_example="example" in flags,
-        names_a_risk=bool(
-            marks.starred
-            or marks.ruled
-            or marks.is_let
-            or marks.unmarked & (twins | {"R"} | subject.twins)
-            or marks.has_an_error
-        ),
+        names_a_risk=marks.names_a_risk(twins | subject.twins),
         is_generated="generated" in flags,
         is_doubtful=weight != "sure" and not is_named,
-        conditions=evidence.conditions_beside(found),
-        is_special_case=evidence.is_special_case(found) and not is_named,
+        wording=Wording() if is_named else wording_of(found),
     )
-    return Claim(found.expanded, settings, setting, labels=labels | {"formula": found.written})
+    settings = replace(settings, let=(*entry.defined, *settings.let))
+    return Claim(found.expanded, settings, context, labels=labels | {"formula": found.written})

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from derivations.errors import InputError
-from verify.documents.found import Found, Section
+from verify.documents.found import Section
 from verify.notation.definitions import expanded
 from verify.notation.nesting import ARROWS, RELATIONS, Group, Items, key, nest
 from verify.notation.spelling import names_in
@@ -22,14 +22,12 @@ _LEARNING = re.compile(
 )
 _OTHER_NEIGHBOURS = re.compile(r"\btours?\b|\bcities|salesm|lattice|\bspins?\b|coupling|interpolat", re.IGNORECASE)
 _FEW_WORDS, _SOME_WORDS = 12, 30
-_SPECIAL_CASE = re.compile(
-    r"\b(if and only if|iff|only (if|when)|(exactly|precisely) when|attain|achiev|equality|reached|worst.case|best.case"
-    r"|in (this|that|which) case|is constant|no.information|for which|such that|for instance|for example)",
+_CONTINUING = re.compile(
+    r"bound|theorem|result|proof|summary|exercise|solution|answer|example|lemma|corollary|remark|question|problem|notes?\b"
+    r"|asymptot|limit|analysis|error|convergence|continued|cont\b|recap|review|conclusion|takeaway|errat|slips?\b",
     re.IGNORECASE,
 )
-_CONDITIONAL = re.compile(
-    r"\b(if|when|whenever|provided|as long as|so long as|suppose|assum\w+|unless|for|with|given)\b", re.IGNORECASE
-)
+"""Headings that bring in no new subject."""
 
 Evidence = Literal["sure", "doubtful", "none"]
 
@@ -51,6 +49,9 @@ class Marks:
     is_inequality: bool = False
     is_unmistakable: bool = False
     """It has the shape R*(1 - ...) or R*(2 - ...), which no other subject writes."""
+
+    def names_a_risk(self, twins: frozenset[str]) -> bool:
+        return bool(self.starred or self.ruled or self.is_let or self.has_an_error or self.unmarked & (twins | {"R"}))
 
     @property
     def is_sandwich(self) -> bool:
@@ -78,7 +79,7 @@ def marks_of(source: str, lets: tuple[str, ...]) -> Marks:
         starred=tuple(name.base.text for name in names if name.bayes),
         ruled=any(name.ruled for name in names),
         unmarked=frozenset(name.base.text for name in names if not name.bayes) - {"e", "p"},
-        has_curves=bool(re.search(r"\\rho_|\\eta|T_", key(items))),
+        has_curves=bool(re.search(r"\\rho_|\\eta|T_|[pq]_.{1,4}\([xX]\)|\|[xX]\)", key(items))),
         has_an_error=bool(re.search(r"P_e|P\(e|[eE]rr", key(items))),
         is_let=items != written and bool(names),
         is_inequality=bool(texts & {"<", ">", r"\le", r"\ge"}),
@@ -97,10 +98,13 @@ class Subject:
     decisions: bool
     """It is about classification."""
     is_brief: bool
+    continues: bool
+    """Its heading brings in no new subject."""
     twins: frozenset[str]
 
 
-def subject_of(section: Section, marks: Sequence[Marks]) -> Subject:
+def subject_of(section: Section, marks: Sequence[Marks], *, is_alone: bool) -> Subject:
+    """`is_alone` is whether no other section has formulas."""
     words = " ".join([*section.headings[-1:], section.prose])
     length = len(re.findall(r"[^\W\d]{2,}", " ".join([*section.headings, section.prose[:2000]])))
     twins = frozenset(base for mark in marks for base in mark.starred)
@@ -109,13 +113,16 @@ def subject_of(section: Section, marks: Sequence[Marks]) -> Subject:
     # Tours and lattices have nearest neighbours too, so a passing mention is not enough.
     is_hinted = titled or length <= _SOME_WORDS or bool(_LEARNING.search(" ".join([*section.headings, words])))
     may_be_ours = decisions or (is_hinted and not _OTHER_NEIGHBOURS.search(words))
+    continues = is_alone or not section.headings or bool(_CONTINUING.search(section.headings[-1]))
     own = (
         any(mark.is_unmistakable or mark.is_let for mark in marks)
         or (may_be_ours and (bool(_NEIGHBOURS.search(words)) or any(mark.ruled for mark in marks)))
-        or ((decisions or length <= _SOME_WORDS) and any(mark.is_sandwich for mark in marks))
-        or (length <= _FEW_WORDS and bool(twins))
+        or ((decisions or (continues and length <= _SOME_WORDS)) and any(mark.is_sandwich for mark in marks))
+        or (continues and length <= _FEW_WORDS and bool(twins))
     )
-    return Subject(own, may_be_ours and titled, decisions, length <= _SOME_WORDS, twins)
+    return Subject(
+        own, may_be_ours and titled and (continues or decisions), decisions, length <= _SOME_WORDS, continues, twins
+    )
 
 
 def evidence(marks: Marks, subject: Subject, twins: frozenset[str], *, is_directed: bool) -> Evidence:
@@ -123,7 +130,13 @@ def evidence(marks: Marks, subject: Subject, twins: frozenset[str], *, is_direct
     if not (marks.starred or marks.unmarked or marks.ruled or marks.has_curves):
         return "none"
     if marks.starred or marks.ruled or marks.is_let:
-        if subject.own or subject.inherited or (is_directed and (subject.decisions or subject.is_brief)):
+        is_followed_on = subject.continues and subject.is_brief and set(marks.starred) <= twins
+        if (
+            subject.own
+            or subject.inherited
+            or is_followed_on
+            or (is_directed and (subject.decisions or subject.is_brief))
+        ):
             return "sure"
         return "doubtful" if subject.decisions or marks.ruled or is_directed else "none"
     is_introduced = marks.has_curves or marks.unmarked & twins or is_directed
@@ -133,13 +146,3 @@ def evidence(marks: Marks, subject: Subject, twins: frozenset[str], *, is_direct
         return "sure"
     is_near = subject.inherited or subject.decisions or is_directed
     return "doubtful" if subject.own or (is_introduced and is_near) else "none"
-
-
-def is_special_case(found: Found) -> bool:
-    return bool(_SPECIAL_CASE.search(found.before) or _SPECIAL_CASE.search(found.after))
-
-
-def conditions_beside(found: Found) -> tuple[str, ...]:
-    """The inline formulas that follow a word such as "if" in the formula's sentence."""
-    tails = (side[word.end() :] for side in (found.before, found.after) if (word := _CONDITIONAL.search(side)))
-    return tuple(formula for tail in tails for formula in re.findall(r"\$([^$]+)\$", tail))[:4]

@@ -1,6 +1,6 @@
 """Judge a formula in a document, where a hypothesis or a stranger's symbol must raise no alarm."""
 
-import shlex
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,7 +8,8 @@ from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.errors import InputError
-from verify.claims.claim import Claim, Setting
+from derivations.expectations import at_one_atom
+from verify.claims.claim import Claim, Context
 from verify.claims.corrections import holds
 from verify.claims.judging import explained, general_if_possible, on_the_problem
 from verify.claims.scoping import Finding, NeedsProblem
@@ -16,67 +17,128 @@ from verify.notation.errors import NotationError
 from verify.notation.formula import Formula, read_formula
 from verify.notation.reading import reading
 from verify.notation.sentences import say
-from verify.reports.prose import Code
+from verify.reports.prose import Code, Text
 from verify.results import Result
+from verify.settings import Settings
 
 
 def judge_in_document(claim: Claim) -> Result:
-    setting = claim.setting
-    assert setting
+    context, settings = claim.context, claim.settings
+    assert context
     try:
-        formula = read_formula(claim.formula, claim.settings.let, claim.settings.assume, setting.twins)
+        formula = read_formula(claim.formula, settings.let, settings.assume, context.twins)
     except InputError as error:
-        return _unreadable(claim, error, replace(setting, is_doubtful=setting.is_doubtful or setting.is_generated))
-    whole = s.All(*(s.All(link.hypothesis, link.conclusion) for link in formula.links))
-    if not whole.has(q.Quantity, q.Rho, q.Majorant) and (setting.is_generated or not setting.is_example):
+        return _unreadable(claim, error, context)
+    if not formula.whole.has(q.Quantity, q.Rho, q.Majorant) and (context.is_generated or not context.is_example):
         return claim.result("skipped", "It names no risk.", names_a_risk=False)
-    is_ours = not setting.is_doubtful and bool(whole.has(q.Overall, q.LocalRisk, q.LocalBayesRisk, q.Rho, q.Majorant))
-    skipped = claim.result("skipped", "", reading=reading(formula), names_a_risk=is_ours)
+    settings = replace(settings, classes=2 if formula.two_classes else settings.classes or context.wording.classes)
     try:
-        finding = _finding(claim, formula, setting)
-    except NeedsProblem as error:
-        if setting.inline and _may_be_a_hypothesis(formula):
-            return replace(
-                skipped, reason=say("It is a condition, or a value on a problem that is not set."), names_a_risk=False
-            )
-        return replace(skipped, reason=say("It needs a problem: {}.", error.args[0]), needs="problem=NAME-OR-FILE")
+        finding: Finding | InputError = _finding(formula, settings, context)
     except InputError as error:
-        return replace(skipped, reason=say("It cannot be checked: {}.", str(error)))
-    if finding.worst.is_vague:
-        return replace(skipped, reason=say("It is approximate, or does not say what grows."), names_a_risk=False)
-    if finding.verdict in ("refuted", "undecided"):
-        if excuse := _excuse(formula, finding, setting):
-            return replace(skipped, reason=say("It is taken for {}.", excuse), names_a_risk=False)
-        if setting.is_doubtful:
-            doubt = "It would not hold of nearest neighbours, and nothing nearby says that it is about them."
-            return replace(skipped, reason=say(doubt), needs=_let("R^* = R^*"), names_a_risk=whole.has(q.BAYES))
-        if conditional := _under_its_conditions(claim, setting):
-            return conditional
+        finding = error
+    if isinstance(finding, Finding) and finding.verdict in ("proved", "supported"):
+        return explained(claim, formula, finding)
+    for other, its_settings, note in _other_readings(claim, formula, settings, context):
+        with suppress(InputError):
+            if (kinder := _finding(other, its_settings, context)).verdict in ("proved", "supported"):
+                result = explained(claim, other, kinder)
+                return replace(result, notes=(*result.notes, note))
+    if skipped := _skipped(claim, formula, finding, context):
+        return replace(skipped, reading=reading(formula))
+    assert isinstance(finding, Finding)
     return explained(claim, formula, finding)
 
 
-def _let(definition: str) -> str:
-    return f"let={shlex.quote(definition)}" if "'" not in definition else f'let="{definition}"'
-
-
-def _unreadable(claim: Claim, error: InputError, setting: Setting) -> Result:
-    if not isinstance(error, NotationError):
-        return claim.result("skipped", say("It cannot be read: {}.", str(error)), names_a_risk=not setting.is_doubtful)
-    span = error.span if error.source == claim.formula else None
-    needs = error.suggestion and _let(error.suggestion)
-    if not needs and error.cause.startswith("unknown") and span:
-        needs = _let(f"{claim.formula[slice(*span)]} = ...")
-    is_ours = setting.names_a_risk and not setting.is_doubtful and not error.cause.startswith("this is an expression")
-    return claim.result(
-        "skipped", say("It cannot be read: {}.", error.cause), span=span, needs=needs, names_a_risk=is_ours
+def _finding(formula: Formula, settings: Settings, context: Context) -> Finding:
+    is_example = context.is_example or (
+        context.wording.is_of_an_example and _has_an_equation(formula) and not q.is_local(formula.whole)
     )
-
-
-def _finding(claim: Claim, formula: Formula, setting: Setting) -> Finding:
-    settings = claim.settings
-    if setting.is_example and settings.problem and any(link.conclusion.has(q.Quantity) for link in formula.links):
+    if is_example and settings.problem and formula.whole.has(q.Quantity):
         return on_the_problem(formula, settings)
-    return general_if_possible(formula, replace(settings, classes=2) if formula.two_classes else settings)
+    return general_if_possible(formula, settings)
+
+
+def _other_readings(
+    claim: Claim, formula: Formula, settings: Settings, context: Context
+) -> Iterator[tuple[Formula, Settings, Text]]:
+    """What the author may have meant, going by the sentence."""
+    wording, readable = context.wording, []
+    for condition in wording.conditions:
+        with suppress(InputError):
+            assumed = read_formula("0 = 0", settings.let, [condition], context.twins).assumptions
+            readable += [condition] * (assumed not in [link.conclusion for link in formula.links])
+    if readable:
+        with suppress(InputError):
+            conditional = read_formula(claim.formula, settings.let, [*settings.assume, *readable], context.twins)
+            yield conditional, settings, say("The condition {} was taken from its sentence.", Code(", ".join(readable)))
+    if wording.rejects_ties:
+        yield formula, replace(settings, ties="reject"), say("The tie rule was taken from its sentence.")
+    is_mixed = q.is_local(formula.whole) and formula.whole.has(q.BAYES, q.Risk)
+    if is_mixed and not formula.whole.has(q.Mean, q.Variance):
+        links = tuple(replace(link, conclusion=at_one_atom(link.conclusion)) for link in formula.links)
+        yield (
+            replace(formula, links=links),
+            settings,
+            say("Beside the posteriors, the risks were read as those at {}.", q.x),
+        )
+
+
+def _has_an_equation(formula: Formula) -> bool:
+    return all(isinstance(link.conclusion, s.Equal) for link in formula.links)
+
+
+def _skipped(claim: Claim, formula: Formula, finding: Finding | InputError, context: Context) -> Result | None:
+    """None if the finding is to be reported."""
+
+    def quietly(why: str) -> Result:
+        return claim.result("skipped", why, names_a_risk=False)
+
+    is_ours = not context.is_doubtful and bool(
+        formula.whole.has(q.Overall, q.LocalRisk, q.LOCAL_BAYES, q.Rho, q.Majorant)
+    )
+    wording, needs = context.wording, "problem=NAME-OR-FILE"
+    if context.inline and _may_be_a_hypothesis(formula):
+        return quietly("It is taken for a condition, since it does not always hold.")
+    if not wording.is_asserted:
+        return quietly("It does not always hold, and its sentence does not assert it.")
+    if isinstance(finding, NeedsProblem):
+        return claim.result("skipped", f"It needs a problem: {finding.args[0]}.", needs=needs, names_a_risk=is_ours)
+    if isinstance(finding, InputError):
+        return claim.result("skipped", f"It cannot be checked: {finding}.", names_a_risk=is_ours)
+    if finding.worst.is_vague:
+        return quietly("It is approximate, or does not say what grows.")
+    if _is_a_case_of_equality(finding, context):
+        return quietly("It is taken for the case of equality that its sentence describes.")
+    if wording.is_of_an_example and _has_an_equation(formula) and not claim.settings.problem:
+        return claim.result(
+            "skipped", "It does not always hold, and is said of an example.", needs=needs, names_a_risk=is_ours
+        )
+    if context.is_doubtful:
+        doubt = "It would not hold of nearest neighbours, and nothing nearby says that it is about them."
+        return claim.result(
+            "skipped",
+            doubt,
+            needs=_let(formula.symbols.get(q.BAYES, "R^*"), "R^*"),
+            names_a_risk=formula.whole.has(q.BAYES),
+        )
+    return None
+
+
+def _let(symbol: str, meaning: str) -> str:
+    quote = '"' if "'" in symbol else "'"
+    return f"let={quote}{symbol} = {meaning}{quote}"
+
+
+def _unreadable(claim: Claim, error: InputError, context: Context) -> Result:
+    is_ours = context.names_a_risk and not (context.is_doubtful or context.is_generated)
+    if not isinstance(error, NotationError):
+        return claim.result("skipped", f"It cannot be read: {error}.", names_a_risk=is_ours)
+    span = error.span if error.source == claim.formula else None
+    needs = _let(*error.suggestion) if error.suggestion else None
+    if not needs and error.cause.startswith("unknown") and span:
+        needs = _let(claim.formula[slice(*span)], "...")
+    is_ours &= not error.cause.startswith("this is an expression")
+    return claim.result("skipped", f"It cannot be read: {error.cause}.", span=span, needs=needs, names_a_risk=is_ours)
 
 
 def _may_be_a_hypothesis(formula: Formula) -> bool:
@@ -94,33 +156,10 @@ def _may_be_a_hypothesis(formula: Formula) -> bool:
     return all(link.hypothesis == s.TRUE and is_plain(link.conclusion) for link in formula.links)
 
 
-def _excuse(formula: Formula, finding: Finding, setting: Setting) -> str | None:
-    if setting.inline and _may_be_a_hypothesis(formula):
-        return "a condition, since it does not always hold"
+def _is_a_case_of_equality(finding: Finding, context: Context) -> bool:
+    """Such a case has a bound behind it, or says what the posteriors then are."""
     goal = finding.worst.goal
-    if not (setting.is_special_case and isinstance(goal.conclusion, s.Equal)) or goal.scope.values:
-        return None
-    # A case of equality has a bound behind it, or says what the posteriors then are.
+    if not (context.wording.is_special_case and isinstance(goal.conclusion, s.Equal)) or goal.scope.values:
+        return False
     bounds = (kind(*goal.conclusion.args) for kind in (s.AtMost, s.AtLeast))
-    if goal.conclusion.has(q.Posterior) or any(holds(goal, bound) for bound in bounds):
-        return "the case of equality that its sentence describes"
-    return None
-
-
-def _under_its_conditions(claim: Claim, setting: Setting) -> Result | None:
-    """The result with the formulas after its sentence's "if" assumed, where it then holds."""
-    readable = []
-    for condition in setting.conditions:
-        with suppress(InputError):
-            read_formula("0 = 0", claim.settings.let, [condition], setting.twins)
-            readable.append(condition)
-    if not readable:
-        return None
-    claim = replace(claim, settings=claim.settings.updated({"assume": readable}))
-    with suppress(InputError):
-        formula = read_formula(claim.formula, claim.settings.let, claim.settings.assume, setting.twins)
-        if (finding := _finding(claim, formula, setting)).verdict in ("proved", "supported"):
-            result = explained(claim, formula, finding)
-            note = say("The condition {} was taken from its sentence.", Code(", ".join(readable)))
-            return replace(result, notes=(*result.notes, note))
-    return None
+    return bool(goal.conclusion.has(q.Posterior)) or any(holds(goal, bound) for bound in bounds)

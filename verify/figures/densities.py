@@ -94,13 +94,15 @@ def _on_the_line(figure: Figure, problem: Problem) -> None:
             marks: dict[str, Any] = {"color": colour(i), "marker": "os^D"[i % 4], "markerfacecolor": "none"}
             above.plot([float(at[0])] * 2, [0, float(masses[i])], markevery=[1], linewidth=0.8, **marks)
             below.plot(float(at[0]), float(masses[i] / sum(masses)), **marks)
+    if atoms:
+        above.plot([], [], "o", color="0.3", markerfacecolor="none", label="point mass")
     if weighted.any():
         above.fill_between(
             x, weighted.sum(axis=0) - weighted.max(axis=0), color="0.85", linewidth=0, label="Bayes error"
         )
     above.set(ylabel="prior × " + ("density or mass" if atoms else "density"), ylim=(0, None))
     below.set(xlabel="$x$", ylabel=r"posterior $\eta_i(x)$", ylim=(-0.04, 1.04), xlim=(x[0], x[-1]))
-    figure.legend(loc="outside upper center", ncols=min(4, len(problem.classes) + 1), frameon=False)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
 
 
 def _in_the_plane(figure: Figure, problem: Problem) -> None:

@@ -92,5 +92,6 @@ def _claimed(request: Request) -> tuple[tuple[int, ...], Expr | None]:
             (link.conclusion.args, link.conclusion.args[::-1]) if isinstance(link.conclusion, s.Relation) else ()
         ):
             if isinstance(risk, q.SampleRisk) and risk.args[1] == q.n:
-                return (int(risk.args[0]),) if risk.args[0].is_Integer else request.votes or (1,), other
+                own = [int(risk.args[0])] if risk.args[0].is_Integer else []
+                return tuple(dict.fromkeys([*own, *request.votes])) or (1,), other
     raise InputError("the claim must have R_k(n) alone on one side")

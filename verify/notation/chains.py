@@ -28,6 +28,8 @@ class Link:
     """It is too vague to be refuted."""
     rounded: tuple[Expr, Expr, Expr] | None = None
     """A side, and the range in which it must lie if it is a constant and the decimal opposite is its rounding."""
+    dots: tuple[Expr | None, Expr | None] | None = None
+    """If dots stand for it: the terms on either side of them."""
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,8 @@ class _Chain:
         if len(signs) == 1 and (relation := RELATIONS.get(signs.pop())):
             for near, far, forwards in (before, after, True), (after, before, False):
                 if pattern := _pattern([*near, None, None][:2], far[0] if far else None):
-                    return _steps(relation, forwards, place, *pattern)
+                    left, right = (side[0].value if side and side[0] else None for side in (before, after))
+                    return [replace(link, dots=(left, right)) for link in _steps(relation, forwards, place, *pattern)]
         raise NotationError("the pattern that these dots continue is unclear; write two terms before them", place)
 
 

@@ -19,6 +19,7 @@ _PUNCTUATION = (",", ";", ":", ".")
 _ADJECTIVES = frozenset(["odd", "even", "classes", "binary"])
 _FILLERS = ("for", "all", "every", "any", "each")
 _CONNECTING = RELATIONS | OPERATORS | ARROWS | {"^", "_", "or", r"\xrightarrow"}
+_EQUATION_NUMBER = re.compile(r"\((?:(?:[A-Z]\.?)?[0-9]{1,3}(?:\.[0-9]+)*[a-h]?|\*+|[iv]+)\)")
 _QUANTITY = re.compile("Risk|Tie|Posterior|Mean|Variance|Rho|Majorant")
 
 
@@ -49,6 +50,41 @@ def _clauses(items: Items) -> list[tuple[Items, bool]]:
     return [(kept, introduced) for clause, introduced in clauses if (kept := trimmed(tuple(clause), *_PUNCTUATION))]
 
 
+def without_number(items: Items, source: str) -> Items:
+    """Without an equation number that was typed by hand, such as a final `\\qquad (3)`."""
+    body = trimmed(items, *_PUNCTUATION)
+    if len(body) < 4 or body[-1].text != "(" or not _EQUATION_NUMBER.fullmatch(key(body[-1:])):
+        return items
+    before, gap = body[-2], body[-1].span[0] - body[-2].span[1]
+    is_sized = bool(re.search(r"\\(left|[bB]ig)", source[before.span[1] : body[-1].span[0]]))
+    if before.text in _CONNECTING or not any(item.text in RELATIONS for item in body):
+        return items
+    if before.text in {*GAPS, *_PUNCTUATION} or (gap > 1 and not is_sized):
+        return body[:-1]
+    if gap == 1 and (before.text == "(" or key((before,)) == "*"):
+        raise NotationError("this could be a factor or the equation's number; write \\cdot, or \\tag", body[-1].span)
+    return items
+
+
+def _with_bounds(clause: Items) -> Items:
+    """R \\in [a, b] as a chain."""
+    sides = split(clause, r"\in")
+    if (
+        len(sides) != 2
+        or len(sides[1]) != 1
+        or not isinstance(interval := sides[1][0], Group)
+        or interval.text not in "(["
+    ):
+        return clause
+    if len(ends := split(interval.items, ",")) != 2:
+        raise NotationError("an interval has two ends", interval.span)
+    lower, upper = (
+        Token(r"\le" if bracket in "[]" else "<", interval.span) for bracket in (interval.text, interval.closing)
+    )
+    below, above = (() if r"\infty" in key(end) else end for end in ends)
+    return (*below, *[lower] * bool(below), *sides[0], *[upper] * bool(above), *above)
+
+
 def _is_a_range(clause: Items) -> bool:
     """One quantity between constants, as in `R^* \\le 1/2`."""
     texts = {item.text for item in clause}
@@ -57,7 +93,9 @@ def _is_a_range(clause: Items) -> bool:
 
 def separated(items: Items) -> tuple[Items, list[Items]]:
     """The claims, joined by `and`, and the conditions."""
-    clauses = _clauses(items)
+    if re.match(r"[nkM]\\to\\infty\\implies", key(items[:4])):  # the same as "as k \to \infty"
+        items = (*items[4:], Token("for", items[3].span), *items[:3])
+    clauses = [(_with_bounds(clause), introduced) for clause, introduced in _clauses(items)]
     last_arrow = max((i for i, (clause, _) in enumerate(clauses) if any(t.text in ARROWS for t in clause)), default=-1)
     claims: list[Items] = []
     conditions: list[Items] = []
@@ -85,7 +123,7 @@ class Conditions:
 
     def add_all(self, items: Items) -> None:
         for clause, _ in _clauses(items):
-            self.add(clause)
+            self.add(_with_bounds(clause))
 
     def add(self, clause: Items) -> None:
         clause = tuple(item for item in clause if item.text not in _FILLERS and item.text not in GAPS)
@@ -101,8 +139,12 @@ class Conditions:
             self.sets_parity |= integers[1] == "k"
         elif text in ("x", "r", "Mclasses"):
             return
-        elif len(sides := split(clause, r"\in")) == 2 and len(sides[1]) == 1 and isinstance(sides[1][0], Group):
-            self._note(self._membership(self._value(sides[0], clause), sides[1][0]))
+        elif (
+            len(sides := split(clause, r"\in")) == 2
+            and len(sides[1]) == 1
+            and isinstance(members := sides[1][0], Group)
+        ):
+            self._note(self._among(self._value(sides[0], clause), members.items))
         elif len(sides := split(clause, "=")) == 2 and any(item.text == "," for item in sides[1]):
             self._note(self._among(self._value(sides[0], clause), sides[1]))
         else:
@@ -114,16 +156,6 @@ class Conditions:
 
     def _value(self, items: Items, around: Items) -> Expr:
         return self.reader.value(parse(items, span_of(around)))
-
-    def _membership(self, variable: Expr, group: Group) -> s.Statement:
-        if group.text == r"\{":
-            return self._among(variable, group.items)
-        ends = [self._value(end, (group,)) for end in split(group.items, ",")]
-        if len(ends) != 2:
-            raise NotationError("an interval has two ends", group.span)
-        lower = (s.AtLeast if group.text == "[" else s.Greater)(variable, ends[0])
-        upper = (s.AtMost if group.closing == "]" else s.Less)(variable, ends[1])
-        return s.All(*(bound for bound in (lower, upper) if bound.right.is_finite is not False))
 
     def _among(self, variable: Expr, items: Items) -> s.Statement:
         """`1, 3, 5`, or with dots `1, 3, \\dots` and `1, \\dots, 9`."""

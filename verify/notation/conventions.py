@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from verify.notation.nesting import ROUND, Group, Item, Items, braced, key, split, typeset
 from verify.notation.tokens import Token
 
-_BAYES = re.compile(r"\*|b|bayes(ian)?|opt(imal)?|\\min", re.IGNORECASE)
+_BAYES = re.compile(r"\*|b|star|bayes(ian|-?opt(imal)?)?|opt(imal)?|\\min", re.IGNORECASE)
 _RULE = re.compile(
     r"\(?(?P<before>\d+|k)?\)?-?nnr?(?:[-_]?\(?(?P<after>\d+|k)\)?)?|\((?P<alone>\d+|k)\)", re.IGNORECASE
 )
-_ERROR = re.compile(r"e|err|error|\\(var)?epsilon|\\mathcal\{E\}", re.IGNORECASE)
+_ERROR = re.compile(r"\\mathcal\{D\}|e|err|error|\\(var)?epsilon|\\mathcal\{E\}", re.IGNORECASE)
 _QUERY = r"(?:X=)?[xX]"
 _CLASSIFIER = re.compile(r"(?:\\hat)?(?:[fgh]|error|err)[_^](?P<mark>.+)")
-_CLASS_GIVEN_QUERY = re.compile(rf"(?:(?:\\omega|w|C|c|\\mathcal\{{C\}})_|(?:y|Y|\\theta|G|C)=)(.+)\|{_QUERY}")
+_CLASS_GIVEN_QUERY = re.compile(
+    rf"(?:(?:\\omega|w|C|c|\\mathcal\{{C\}})_|(?:y|Y|\\theta|G|C)=|(?=(?:[a-z]\^\*|[ijk])\|))(.+)\|{_QUERY}"
+)
 _INTEGER = re.compile(r"[-+\d()^nk*]*[\dnk)]")
 
 
@@ -113,7 +115,8 @@ def class_given_query(argument: Item | None) -> Items | None:
     """The i of P(ω_i | x) or P(y = i | x)."""
     if not isinstance(argument, Group) or not _CLASS_GIVEN_QUERY.fullmatch(key(argument.items)):
         return None
-    index = split(argument.items, "|")[0][2:]
+    event = split(argument.items, "|")[0]
+    index = event[2:] if any(item.text in "_=" for item in event[1:2]) else event
     return index[0].items if isinstance(index[0], Group) else index
 
 

@@ -73,7 +73,7 @@ def _match(candidate: Definition, used: Items) -> dict[str, Items] | None:
             name = key(wanted.items)
             if name in candidate.parameters and _could_be_an_argument(found, name):
                 arguments[name] = found.items
-            elif name != key(found.items):
+            elif name != key(found.items) and {name, key(found.items)} != {"x", "X"}:
                 return None
     return arguments
 

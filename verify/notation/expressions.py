@@ -49,6 +49,13 @@ def _head(tree: Any) -> Any:
     return tree.children[0] if tree.data == "factor" else tree
 
 
+def _ends_at_a_space(denominator: Any, factors: list[Expr]) -> bool:
+    """As in M/(M-1) R*: a plain divisor, a space, and then a risk."""
+    first, second = denominator.children[:2]
+    is_spaced = span(second)[0] > span(first)[1] and _head(first).data != "function"
+    return is_spaced and not factors[0].has(q.Quantity) and bool(factors[1].has(q.Quantity))
+
+
 class Translator:
     def __init__(self) -> None:
         self.guards: list[s.Statement] = []
@@ -115,7 +122,7 @@ class Translator:
         value = (_CONSTANTS | _NAMES | self.bound).get(token.text)
         if value is None:
             meaning = "M" if token.text in "cCKL" else "n" if token.text in "mN" else None
-            raise NotationError(f"unknown symbol {token.text}", token.span, meaning and f"{token.text} = {meaning}")
+            raise NotationError(f"unknown symbol {token.text}", token.span, (token.text, meaning) if meaning else None)
         self.mentions_classes |= value == q.M
         if token.written:
             self.symbols[value] = token.written
@@ -137,6 +144,8 @@ class Translator:
                 operator, sign = (str(child), 1) if child.type == "OPERATOR" else (operator, -1 if child == "-" else 1)
                 continue
             factors = self._factors(child.children if child.data == "product" else [child])
+            if operator == "/" and len(factors) > 1 and _ends_at_a_space(child, factors):
+                total, factors = total * Mul(*factors[1:]), factors[:1]
             if operator == "/" and len(factors) > 1:
                 cause = "it is unclear how much of this is below the slash; write a/(bc), (a/b)c or \\frac{a}{b}c"
                 raise NotationError(cause, span(child))

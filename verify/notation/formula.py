@@ -7,6 +7,7 @@ AtMost(Risk(1), 2*BayesRisk())
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sympy import Expr
 
@@ -14,7 +15,7 @@ from derivations import quantities as q
 from derivations.algebra import statements as s
 from verify.notation import binders
 from verify.notation.chains import Link, links
-from verify.notation.clauses import Conditions, separated
+from verify.notation.clauses import Conditions, separated, without_number
 from verify.notation.definitions import expanded
 from verify.notation.errors import NotationError
 from verify.notation.expressions import Translator
@@ -34,6 +35,11 @@ class Formula:
     two_classes: bool
     """It uses ρ, sup or a bare η, which exist only for two classes."""
     odd_k: bool
+
+    @cached_property
+    def whole(self) -> s.Statement:
+        """Everything that it mentions."""
+        return s.All(*(s.All(link.hypothesis, link.conclusion) for link in self.links))
 
 
 @dataclass(frozen=True)
@@ -89,7 +95,7 @@ def read_expression(source: str, lets: Sequence[str] = ()) -> Expression:
 
 
 def _recognised(source: str, lets: Sequence[str], speller: Speller) -> Items:
-    items = expanded(nest(source), lets)
+    items = expanded(without_number(nest(source), source), lets)
     speller.study(items)
     done: list[Item] = []
     for item in speller.spelled(items):

@@ -45,8 +45,9 @@ def ordered_terms(node: Add) -> list[Expr]:
         return term.has(f.Order, f.SmallOrder), term.has(f.Binder, q.Variance), *sizes, rest != 1, _key(rest)
 
     terms = sorted(node.args, key=rank)
-    if len(terms) == 2 and terms[0].as_coeff_Mul()[0] < 0 < terms[1].as_coeff_Mul()[0] and not node.has(f.Order):
-        terms.reverse()
+    positive = [term for term in terms if term.as_coeff_Mul()[0] > 0 and not term.has(f.Order)]
+    if positive and (len(terms) == 2 or node.has(q.Quantity)):  # to spare a leading minus sign
+        terms.insert(0, terms.pop(terms.index(positive[0])))
     return terms
 
 

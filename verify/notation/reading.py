@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from derivations import quantities as q
 from derivations.algebra import statements as s
 from verify.notation.chains import Link
 from verify.notation.formula import Formula
@@ -12,7 +11,7 @@ from verify.reports.prose import Math
 
 def reading(formula: Formula) -> Math:
     decimals = {node: text for node, text in formula.symbols.items() if node.is_Rational}
-    printers = Printer(False, decimals), Printer(True, decimals)
+    printers = Printer(False, decimals), Printer(True, decimals), Printer(True, formula.symbols)
     return Math(*(_written(formula, printer) + printer.condition(formula.assumptions) for printer in printers))
 
 
@@ -33,23 +32,15 @@ def _together(links: list[Link]) -> s.Statement:
 
 
 def _chain(links: list[Link], printer: Printer) -> str:
-    text, last = "", None
-    for link in links:
-        relation = link.conclusion
-        if not isinstance(relation, s.Relation):
-            text, last = text + printer.pick(r", \quad ", ", ") * bool(text) + printer.show(relation), None
+    chains: list[list[str]] = []
+    for link in {link.span if link.dots else link: link for link in links}.values():
+        if not isinstance(relation := link.conclusion, s.Relation):
+            chains.append([printer.show(relation)])
             continue
-        is_rough = link.loose == "approximation"
-        sign = printer.pick(r"\approx", "≈") if is_rough else printer.pick(*RELATIONS[type(relation)])
-        if relation.has(q.j):
-            if last != "dots":
-                text += f" {sign} " * bool(text) + printer.pick(r"\dots", "…")
-            last, dotted = "dots", sign
-            if relation.right.has(q.j):
-                continue
-        elif last == "dots":
-            text += f" {dotted} {printer.show(relation.left)}"
-        elif last != relation.left:
-            text += printer.pick(r", \quad ", ", ") * bool(text) + printer.show(relation.left)
-        text, last = f"{text} {sign} {printer.show(relation.right)}", relation.right
-    return text
+        sign = printer.pick(*((r"\approx", "≈") if link.loose == "approximation" else RELATIONS[type(relation)]))
+        left, right = ([printer.show(side)] if side is not None else [] for side in link.dots or relation.args)
+        first, *rest = *left, *[printer.pick(r"\dots", "…")] * bool(link.dots), *right
+        if not chains or chains[-1][-1] != first:
+            chains.append([first])
+        chains[-1] += [part for member in rest for part in (sign, member)]
+    return printer.pick(r", \quad ", ", ").join(map(" ".join, chains))

@@ -13,12 +13,21 @@ _LONGEST_EXACT = 48
 
 
 def math(node: Basic) -> Math:
-    return Math(plain(node), latex(node))
+    return Math(plain(node), latex(node), node=node)
 
 
 def in_symbols(node: Basic, symbols: dict[Expr, str]) -> Math:
     decimals = {number: text for number, text in symbols.items() if number.is_Rational}
     return Math(plain(node, decimals), latex(node, decimals), latex(node, symbols))
+
+
+def retyped(text: str, symbols: dict[Expr, str]) -> Text:
+    """The sentence for the author's own document."""
+
+    def own(part: str) -> str:
+        return Math(part, latex(part.node, symbols)) if isinstance(part, Math) and part.node is not None else part
+
+    return Text(*map(own, Text(text).parts))
 
 
 def say(template: str, *values: object) -> Text:

@@ -80,7 +80,7 @@ class Speller:
 
     def _symbol(self, items: Items, position: int) -> tuple[list[Item], int] | None:
         base = items[position].text
-        known = (*_POSTERIORS, *_RHOS, *_ONLY_WHEN_MARKED, "r", "T", "x", r"\mathbb{E}", r"\Var", r"\mathbb{V}")
+        known = (*_POSTERIORS, *_RHOS, *_ONLY_WHEN_MARKED, "q", "r", "T", "x", r"\mathbb{E}", r"\Var", r"\mathbb{V}")
         if base not in RISK_BASES and base not in known:
             return None
         name, end = read_scripts(items, position)
@@ -99,7 +99,7 @@ class Speller:
             found = self._rho(name, argument), True
         elif (posterior := self._posterior(name, argument)) is not None:
             found = posterior
-        elif (risk := self._risk(name, argument, items[end + 1 : end + 2])) is not None:
+        elif base != "q" and (risk := self._risk(name, argument, items[end + 1 : end + 2])) is not None:
             found = risk
         else:
             return None
@@ -131,7 +131,7 @@ class Speller:
             index, takes_argument = self._renamed(given), True
             if key(index) in ("0", "-1"):
                 index, self.two_classes = (Token("2", base.span),), True
-        elif base.text not in _POSTERIORS and not (base.text == "p" and index and takes_argument):
+        elif base.text not in _POSTERIORS and not (base.text in ("p", "q") and index and takes_argument):
             return None
         elif name.bayes or name.ruled or name.unknown or (name.parts and not index):
             raise NotationError(f"unknown symbol {name.written}", base.span)
@@ -173,11 +173,10 @@ class Speller:
         base, written = name.base.text, name.written
         index = key(name.index)
         if name.unknown or (index and (not conventions.is_integer_expression(name.index) or "n" in index)):
-            meaning = "R(n)" if index in ("n", "m", "N") else "R"
-            suggestion = f"{written} = {meaning.replace('n', index)}"
+            suggestion = written, f"R({index})" if index in ("n", "m", "N") else "..."
             raise NotationError(f"the subscript of {written} is neither a numeral nor k", span, suggestion)
         if name.bayes and (name.ruled or index):
-            raise NotationError(f"{written} is marked both as the Bayes risk and as a rule's", span, f"{written} = R^*")
+            raise NotationError(f"{written} is marked both as the Bayes risk and as a rule's", span, (written, "..."))
         if base == "T" and (name.bayes or not index):
             raise NotationError(f"unknown symbol {written}; the chance of a tied vote is T_k", span)
         if name.bayes or name.ruled or name.base.written or base in ("R", "r", "T"):
@@ -186,11 +185,15 @@ class Speller:
         # Beside ε_NN, a bare ε must be something else.
         is_taken = not index and any(key(other.index) in ("", "1") for other in ruled)
         is_posterior = index and name.local
+        # Two different plain letters cannot both be the rule's risk.
+        is_taken |= not name.parts and any(o.base.text == "R" and not o.parts for o in self._names)
         if is_taken or is_posterior or not (base in self.twins or (index and ruled)):
             meaning = f"R_{index}" if index else "R"
             if isinstance(argument, Group) and (sizes := re.fullmatch(r"(k[,;])?n|n([,;]k)", key(argument.items))):
                 written, meaning = written + typeset((argument,)), "R_k(n)" if any(sizes.groups()) else meaning + "(n)"
-            raise NotationError(f"unknown symbol {written}", span, f"{written} = {meaning}")
+            raise NotationError(
+                f"unknown symbol {written}", span, (written, meaning if argument and "(n)" in meaning else "...")
+            )
 
 
 def _differential(items: Items, position: int) -> tuple[list[Item], int] | None:

@@ -79,7 +79,7 @@ _ALIASES = _table(r"""
     \min min
     \max max
     \sup sup
-    \lim lim
+    \lim lim \limsup \liminf
     \bmod mod
     \Pr Pr Prob
     \Var Var var
@@ -91,40 +91,11 @@ _ALIASES = _table(r"""
     otherwise else
 """)
 _WORDS = frozenset(
-    [
-        "NN",
-        "nn",
-        "kNN",
-        "KNN",
-        "knn",
-        "NNR",
-        "Bayes",
-        "bayes",
-        "opt",
-        "Opt",
-        "OPT",
-        "optimal",
-        "err",
-        "Err",
-        "error",
-        "Error",
-        "risk",
-        "Risk",
-        "odd",
-        "even",
-        "all",
-        "every",
-        "any",
-        "each",
-        "two",
-        "binary",
-        "classes",
-        "root",
-        "abs",
-        "floor",
-        "ceil",
-        "binom",
-    ]
+    re.findall(
+        r"\w+",
+        "NN nn kNN KNN knn NNR Bayes bayes BayesOpt opt Opt OPT optimal star err Err error Error risk Risk "
+        "odd even all every any each two binary classes root abs floor ceil binom",
+    )
 )
 _LAYOUT = re.compile(
     r"\s+|~(?!=[^~])|[$\u200b]|\\[,;:!> /]|\\\n|\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])(?:\s*\.(?!\d))?"
@@ -138,6 +109,9 @@ _LAYOUT = re.compile(
 )
 _TOKEN = re.compile(
     r"(?P<layout>" + _LAYOUT.pattern + r")"
+    r"|\\(?:text|mbox|mathrm)\s*\{\s*(?P<phrase>Bayes|(?:(?P<votes>\d+|k)[- ]?)?(?:NN|nearest[- ]neighbou?r))"
+    r"[ ~](?:error(?: rate)?|risk|rate)\s*\}"
+    r"|(?P<classes>(?:\||\\lvert)\s*\\mathcal\s*\{?[YC]\}?\s*(?:\||\\rvert))"
     r"|(?P<upright>\\(?:text(?:rm|it|bf|sf|tt|sc|normal|up)?|mbox|hbox|mathrm|operatorname\*?)\s*\{)"
     r"|\\(?P<edge>begin|end)\s*\{d?cases\*?\}"
     r"|\\(?P<font>mathbb|mathcal|mathscr)\s*(?:\{\s*(?P<braced>[A-Za-z])\s*\}|(?P<bare>[A-Za-z]))"
@@ -163,7 +137,11 @@ def _tokens(source: str) -> Iterator[Token]:
         text, span = match[0], match.span()
         if match["layout"]:
             continue
-        if match["upright"]:
+        if match["phrase"]:
+            texts = ["R", "^", "*"] if match["phrase"] == "Bayes" else ["R", "_", "{", match["votes"] or "1", "NN", "}"]
+        elif match["classes"] or text == "Rstar":
+            texts = ["M"] if match["classes"] else ["R", "^", "*"]
+        elif match["upright"]:
             upright.append(True)
             texts = [r"\mathrm", "{"]
         elif match["edge"]:

@@ -53,7 +53,7 @@ def by_jensen(goal: Goal, prove: Prover) -> Outcome | None:
         lifting = say("The {} is concave in the means, so Jensen's inequality gives the claim.", slack(relation)[0])
     if pointwise.difference == 0:
         return proved(*steps, say("At each {} the two sides are equal.", q.x), lifting)
-    return proved(*steps, say("At each {}, {}:", q.x, pointwise), *outcome.steps, lifting)
+    return proved(*steps, say("First we show that {} at each {}.", pointwise, q.x), *outcome.steps, lifting)
 
 
 class _Shapes:

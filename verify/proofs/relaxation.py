@@ -29,7 +29,7 @@ Known = dict[s.Statement, Fact]
 def by_relaxation(goal: Goal, prove: Prover) -> Outcome | None:
     if goal.scope.values:
         return None
-    known = _applicable(goal, facts(goal))
+    known = _applicable(goal, sorted(facts(goal), key=lambda fact: fact.relation.has(q.PowerSum)))
     if known and (outcome := refuting(goal, known)):
         return outcome
     lemmas = {fact.statement: fact for fact in _suggested(goal, prove)}
@@ -89,10 +89,17 @@ def refuting(goal: Goal, known: Known) -> Outcome | None:
     if solver.solve(seconds=0.4 if any(fact.has(q.PowerSum) for fact in known) else 2) != "impossible":
         return None
     statements = list(known)
-    steps = [_explained(statements[i], known[statements[i]]) for i in solver.needed()]
+    needed = [statements[i] for i in solver.needed()]
+    steps = [_explained(statement, known[statement]) for statement in needed]
     if not steps:
         return proved(say("It holds for all real values of its terms (decided by z3)."))
-    return proved(*dict.fromkeys(steps), say("The claim follows by real algebra (decided by z3)."))
+    if len(needed) == 1 and _is_the_same(needed[0].args[1], goal.conclusion):
+        return proved(*steps)
+    return proved(*dict.fromkeys(steps), say("So {}, by real algebra (decided by z3).", goal.conclusion))
+
+
+def _is_the_same(fact: s.Relation, conclusion: s.Statement) -> bool:
+    return isinstance(conclusion, s.Relation) and fact.ascending() == conclusion.ascending()
 
 
 def _explained(statement: s.Statement, fact: Fact) -> Text:

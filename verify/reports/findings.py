@@ -26,7 +26,7 @@ def summary(audit: Audit) -> str:
     counts = audit.counts
     checked, errata = len(audit) - counts["skipped"], sum(r.erratum and r.verdict == "refuted" for r in audit)
     listed = sum(result.verdict == "skipped" and result.names_a_risk for result in audit)
-    known = {0: "", 1: " (a known erratum)"}.get(errata, f" ({errata} known errata)")
+    known = f" ({errata} of them known)" if errata else ""
     tally = ", ".join(
         f"{counts[v]} {v}{known * (v == 'refuted')}" for v in ("refuted", "undecided", "proved", "supported")
     )
@@ -58,7 +58,10 @@ def _blocks(audit: Audit, verbose: bool) -> Iterator[Block]:
         if verbose:
             yield from (block for result in results for block in _in_full(result, with_routes=False))
         else:
-            yield from (Heading(group, 2), Table((), tuple(map(_in_brief, results)), "llpl"))
+            yield from (
+                Heading(group, 2),
+                Table(("verdict", "where", "claim", "scope"), tuple(map(_in_brief, results)), "llpl"),
+            )
     rows = {(result.problem or "", result.ties, row.quantity): row for result in holding for row in result.routes}
     for (problem, ties), keys in groupby(sorted(rows, key=lambda key: (key[0], key[1] or "")), key=lambda key: key[:2]):
         yield Heading(f"The three routes on {problem}{f', with ties={ties}' if ties else ''}", 2)
@@ -69,7 +72,7 @@ def _blocks(audit: Audit, verbose: bool) -> Iterator[Block]:
 
 
 def _in_brief(result: Result) -> tuple[str, ...]:
-    place = f"{f'cell {result.cell}, ' if result.cell else ''}line {result.line}" if result.line else result.id or ""
+    place = f"{f'cell {result.cell}, ' if result.cell else ''}line {result.line}" if not result.id else result.id
     scope = result.problem or {None: "", "any": "any M"}.get(result.classes, f"M = {result.classes}")  # type: ignore[arg-type]
     remarks = [scope, *[result.ties] * bool(result.ties), *["tight"] * bool(result.tight)]
     return result.verdict, place, result.reading or result.formula, ", ".join(filter(None, remarks))
@@ -78,7 +81,7 @@ def _in_brief(result: Result) -> tuple[str, ...]:
 def _in_full(result: Result, *, with_routes: bool) -> Iterator[Block]:
     title = joined(filter(None, [result.place, result.source]), ", ")
     yield Heading(title or result.reading or result.formula, 2, result.verdict)
-    if result.reading or result.line:
+    if result.reading or not result.id:
         yield Source(result.formula, "Written", result.span)
     else:
         yield Paragraph(result.formula, "Claim")
@@ -86,8 +89,8 @@ def _in_full(result: Result, *, with_routes: bool) -> Iterator[Block]:
     yield Paragraph(
         result.reason, {"refuted": "Witness", "proved": "Scope", "supported": "Tried"}.get(result.verdict, "Why")
     )
-    if result.erratum and result.fails:
-        yield Paragraph("It is marked as an erratum, and yet it holds.", "Problem")
+    if result.erratum and result.verdict != "undecided":
+        yield Paragraph("It is marked as one, and yet it holds." if result.fails else "It is a known one.", "Erratum")
     for label, formula in ("Correct", result.corrected), ("Sharp", result.sharp):
         if formula:
             yield from (Display(formula, label), Source(formula.own, "As LaTeX"))

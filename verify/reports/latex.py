@@ -26,7 +26,7 @@ def _code(text: str) -> str:
     return "\\texttt{" + "\\allowbreak{}".join(characters) + "}"
 
 
-def _inline(latex: str) -> str:
+def inline(latex: str) -> str:
     rows = breaking.rows(latex, 50)
     return (
         "$" + r"\allowbreak ".join(row.replace(r"&\quad ", "").replace("&", "") for row in rows) + "$"
@@ -40,7 +40,7 @@ def _words(text: str) -> str:
 
 
 def _line(text: str) -> str:
-    return Text(text).typeset(_words, _inline, _code)
+    return Text(text).typeset(_words, inline, _code)
 
 
 def display(latex: str, tag: str = "", most: float = breaking.WIDTH) -> str:
@@ -100,10 +100,10 @@ def _size(cell: str) -> float:
 
 
 def _table(table: Table, whole: bool) -> str:
-    header = " & ".join(map(_line, table.header)) + " \\\\\n\\hline\n" if table.header else ""
-    rows = ["{}" * (not row[0].isalnum()) + " & ".join(map(_line, row)) + " \\\\\n" for row in table.rows]
+    header = " & ".join(map(_line, table.header)) + " \\\\\n\\hline\n"
+    rows = [" & ".join(map(_line, row)) + " \\\\\n" for row in table.rows]
     if whole:
-        sizes = [max(_size(row[i]) for row in (table.header, *table.rows) if row) for i in range(len(table.columns))]
+        sizes = [max(_size(row[i]) for row in (table.header, *table.rows)) for i in range(len(table.columns))]
         columns = _fitted(table.columns, sizes)
         opening = f"{{\\small{_AIRY}\n\\begin{{longtable}}{{@{{}}{columns}@{{}}}}\n\\hline\n"
         return f"{opening}{header}\\endhead\n{''.join(rows)}\\hline\n\\end{{longtable}}}}"

@@ -68,7 +68,7 @@ def _github(audit: Audit) -> str:
     for result in audit:
         is_noticed = result.verdict == "skipped" and result.names_a_risk
         if level := "error" if result.fails else "warning" if audit.is_open(result) else "notice" * is_noticed:
-            title = f"coverhart: {result.verdict}" + (f" ({result.place})" if result.cell or not result.line else "")
+            title = f"coverhart: {result.verdict}" + (f" ({result.place})" if result.cell or result.id else "")
             place = {"file": result.file, "line": None if result.cell else result.line, "title": title}
             properties = ",".join(
                 f"{key}={quoted(escape.terminal(str(value)), '%:,')}" for key, value in place.items() if value
@@ -82,7 +82,7 @@ def _junit(audit: Audit) -> str:
 
     suite = ElementTree.Element("testsuite", name="coverhart")
     for result in (result for result in audit if result.verdict != "skipped" or result.names_a_risk):
-        name = escape.terminal(result.place or result.formula)
+        name = escape.terminal(f"{result.place} {result.formula}".strip()[:200])
         case = ElementTree.SubElement(
             suite, "testcase", classname=escape.terminal(result.file or "coverhart"), name=name
         )

@@ -75,8 +75,5 @@ def _block(block: Block, own: bool, most: float) -> str:
             )
     assert isinstance(block, Table)
     rule = ["--:" if kind == "r" else "---" for kind in block.columns]
-    header, *rows = (
-        [re.sub(r"(?<!\\)\|", r"\\|", _line(cell)) for cell in row]
-        for row in (block.header or [""] * len(rule), *block.rows)
-    )
+    header, *rows = ([re.sub(r"(?<!\\)\|", r"\\|", _line(cell)) for cell in row] for row in (block.header, *block.rows))
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))

@@ -11,10 +11,16 @@ class Math(str):
     own: str
     """LaTeX in the author's symbols. It may hold any command, so only the author's own document typesets it."""
 
-    def __new__(cls, plain: str, latex: str = "", own: str = "") -> Self:
+    node: object
+    """The expression that it shows, while it is still in the process that made it."""
+
+    def __new__(cls, plain: str, latex: str = "", own: str = "", node: object = None) -> Self:
         self = super().__new__(cls, plain)
-        self.latex, self.own = latex, own or latex
+        self.latex, self.own, self.node = latex, own or latex, node
         return self
+
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        return Math, (str.__str__(self), self.latex, self.own)
 
 
 class Code(str):

@@ -69,7 +69,7 @@ class _Page:
             yield "  " + self._painted(("" if position else label).ljust(_MARGIN - 2), "2") + line
 
     def _table(self, table: Table) -> Iterator[str]:
-        rows = [[escape.terminal(cell) for cell in row] for row in (table.header, *table.rows) if row]
+        rows = [[escape.terminal(cell) for cell in row] for row in (table.header, *table.rows)]
         widths = [max(_length(row[i]) for row in rows) for i in range(len(table.columns))]
         if "p" in table.columns:
             wide = table.columns.index("p")
@@ -81,7 +81,7 @@ class _Page:
             ]
             for depth in range(max(map(len, cells))):
                 texts = (cell[depth] if depth < len(cell) else "" for cell in cells)
-                is_header = bool(table.header) and not position
+                is_header = not position
                 yield "  " + "  ".join(
                     self._cell(*entry, is_header) for entry in zip(texts, widths, table.columns, strict=True)
                 )

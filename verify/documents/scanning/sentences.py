@@ -12,7 +12,8 @@ _LONGEST_SIDE = 500
 _ABBREVIATIONS = ("e.g", "i.e", "cf", "vs", "eq", "eqs", "eqn", "fig", "sec", "thm", "ch", "al", "resp", "a.s", "i.i.d")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
 _END = re.compile(
-    rf"[.!?](?i:{_NOT_ABBREVIATED})[*_)”\"]*+(?=\s|$)"
+    # "Then" leans on the sentence before it.
+    rf"[.!?](?i:{_NOT_ABBREVIATED})[*_)”\"]*+(?=\s|$)(?! *\n? *Then\b)"
     # Markdown sets a display between blank lines, which end nothing if the sentence goes on.
     rf"|(?P<goes_on>{_DISPLAY}[ \t\n{BREAK}]*+(?=[a-z]))"
     rf"|(?:{PARAGRAPH})[ \t\n{BREAK}]*+(?P<leads_in>{_DISPLAY}[ \t\n{BREAK}]*+(?=[a-z])|(?={_DISPLAY}))?"

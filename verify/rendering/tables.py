@@ -1,0 +1,86 @@
+"""A table of an expression's values over n or k."""
+
+from itertools import product
+
+from derivations import limits
+from derivations import quantities as q
+from derivations.algebra import functions as f
+from derivations.algebra import statements as s
+from derivations.constants import sign
+from derivations.errors import InputError
+from verify.deriving.expressions import evaluated, scope_for
+from verify.deriving.symbols import authors_symbols
+from verify.evaluation.reduction import is_constant
+from verify.evaluation.values import event_of
+from verify.notation.decimals import decimal
+from verify.notation.formula import read_expression
+from verify.notation.sentences import digits_of, if_short, in_symbols
+from verify.reports import breaking
+from verify.reports.blocks import Table
+from verify.reports.prose import Math, with_error
+from verify.settings import Settings
+from verify.tables import flag, whole_number
+
+
+def _values(name: str, text: str) -> list[int]:
+    """1,2,5 or 1..10 or 1,3..9"""
+    values: list[int] = []
+    for part in text.split(","):
+        first, dots, last = part.partition("..")
+        start = whole_number(name, first, 1)
+        step = start - values[-1] if len(values) == 1 and start > values[-1] else 1
+        run = range(start, whole_number(name, last.lstrip("."), start) + 1 if dots else start + 1, step)
+        limits.TABLE_ROWS.enforce(len(values) + len(run))
+        values += run
+    return values
+
+
+def table(keys: dict[str, str], settings: Settings) -> Table:
+    expression = read_expression(keys["derive"], settings.let)
+    variables = [variable for variable in (q.k, q.n) if variable in expression.value.free_symbols]
+    if not variables or [variable.name for variable in variables] != [name for name in "kn" if name in keys]:
+        raise InputError(
+            "a table needs values for each of the expression's variables, n or k, as in n=1,2,5 or n=1..10"
+        )
+    points = list(product(*(_values(variable.name, keys[variable.name]) for variable in variables)))
+    limits.TABLE_ROWS.enforce(len(points))
+    ranges = s.conjunction(*(guard for guard in s.conjuncts(expression.guards) if not guard.has(q.Quantity)))
+    # Such as n = 2 with k = 3. If no row is left, the first one says why.
+    points = [p for p in points if f.substituted(ranges, dict(zip(variables, p, strict=True))).holds(sign)] or points[
+        :1
+    ]
+    scope, symbols = scope_for(expression, settings), authors_symbols(expression, settings)
+    is_simulated = flag("simulate", keys.get("simulate", False))
+    rows = []
+    for point in points:
+        at = dict(zip(variables, point, strict=True))
+        quantity = f.substituted(expression.value, at)
+        if not is_constant(value := evaluated(quantity, f.substituted(expression.guards, at), scope)):
+            raise InputError("each entry of a table must be a number")
+        exact = None if value.has(f.Ball) else if_short(value)
+        exact = Math(exact, exact) if exact and value.is_Rational else exact  # a slash keeps the rows apart
+        exact = exact if exact and breaking.width(exact.latex) < 26 else None
+        simulation = [_simulated(quantity, settings)] if is_simulated else []
+        rows.append(
+            (*map(digits_of, map(str, point)), exact or "–", digits_of(decimal(value, settings.digits)), *simulation)
+        )
+    names = [Math(shown, shown.own) for shown in (in_symbols(node, symbols) for node in (*variables, expression.value))]
+    header = (*names, "decimal", *["simulation"] * is_simulated)
+    if all(row[len(variables)] == "–" for row in rows):
+        rows, header = (
+            [row[: len(variables)] + row[len(variables) + 1 :] for row in rows],
+            (*names, *["simulation"] * is_simulated),
+        )
+    return Table(header, tuple(rows), "r" * len(variables) + "l" * (len(header) - len(variables)))
+
+
+def _simulated(quantity: object, settings: Settings) -> Math:
+    from verify.simulation import simulate_risk
+
+    if not isinstance(quantity, q.SampleRisk | q.SampleTie) or not settings.problem:
+        raise InputError("only R_k(n) and T_k(n) can be set beside a simulation")
+    k, n = map(int, quantity.args)
+    run = simulate_risk(
+        settings.problem, n, k, ties=settings.ties, event=event_of(quantity), metric=settings.metric, seed=0
+    )
+    return with_error(run.estimate, run.standard_error)
