@@ -66,15 +66,25 @@ def _by_continuity(body: Expr, variable: Expr) -> Expr:
     if body.func not in _CONTINUOUS and not body.is_Pow and body.func is not sympy.log:
         raise Unsupported(body)
     ends = [limit_of(part, variable) for part in parts]
-    if body.func not in _CONTINUOUS and not (body.is_Pow and body.exp.is_Rational and body.exp > 0):
-        # A logarithm, a reciprocal or a varying power is continuous only where its base is positive.
-        is_positive = ends[0] == oo or (not ends[0].free_symbols and not ends[0].has(q.Quantity) and sign(ends[0]) > 0)
-        if not is_positive:
-            raise Unsupported(body)
+    if body.func not in _CONTINUOUS and not _is_continuous_there(body, ends, variable):
+        raise Unsupported(body)
     value = body.func(*ends)
     if value.has(sympy.nan, sympy.zoo) or (value.has(oo, -oo) and value not in (oo, -oo)):
         raise Unsupported(body)
     return value
+
+
+def _is_continuous_there(body: Expr, ends: list[Expr], variable: Expr) -> bool:
+    """For a power or a logarithm, whose base tends to ends[0]."""
+    base, is_constant = ends[0], not ends[0].free_symbols and not ends[0].has(q.Quantity)
+    if body.is_Pow and body.exp.is_Rational and body.exp > 0:
+        if body.exp.is_Integer or not (is_constant and _is_a_sequence(body.base, variable)):
+            return True
+        growth = None if base == oo else Sequences(variable).growth(body.base)
+        return growth is None or sign(growth.coefficient) > 0  # a root needs its base to end up positive
+    if base == oo:
+        return not body.is_Pow or (ends[1].is_Rational and ends[1] != 0) or ends[1] in (oo, -oo)
+    return is_constant and sign(base) > 0
 
 
 def without_orders(statement: Basic) -> Any:
@@ -85,12 +95,13 @@ def without_orders(statement: Basic) -> Any:
             return None
         (order,) = orders
         rest, scale = multiplied_out(node.difference).as_independent(order, as_Add=True)
-        size, variables = order.args[0] * (scale / order), order.free_symbols & {q.n, q.k, q.M}
-        if size.has(f.Order, f.SmallOrder) or len(variables) > 1 or isinstance(node, s.Unequal):
+        size = order.args[0] * (scale / order)
+        # It grows with the variable in it. O(1) has none, and goes by the relation's.
+        variables = [v for v in (q.n, q.k, q.M) if order.has(v)] or [v for v in (q.n, q.k) if node.has(v)][:1]
+        is_plain = not size.has(f.Order, f.SmallOrder) and not order.has(q.Quantity, q.r, q.x)
+        if len(variables) != 1 or not is_plain or isinstance(node, s.Unequal):
             return node
-        variable = next(iter(variables), q.n)
-        if not variables and order.has(q.Quantity, q.r, q.x):
-            return node
+        (variable,) = variables
         growing = f.Bound(variable.name)
         rest, size = (f.substituted(part, {variable: growing}) for part in (rest, size))
         if isinstance(node, s.Equal):

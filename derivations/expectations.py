@@ -9,7 +9,8 @@ from typing import Any
 from sympy import Add, Basic, Expr, Mul
 
 from derivations import quantities as q
-from derivations.algebra.functions import rewritten
+from derivations.algebra import statements as s
+from derivations.algebra.functions import Cases, rewritten
 from derivations.algebra.numbers import multiplied_out
 
 _OVERALL = {local: overall for overall, local in q.AVERAGE_OF.items()}
@@ -66,3 +67,16 @@ def is_affine(expression: Expr) -> bool:
 def treats_classes_alike(node: Basic, ties: str) -> bool:
     """Whether renumbering the classes changes nothing."""
     return not node.has(q.Posterior) and (ties != "lowest" or all(v.args[0] == 1 for v in node.atoms(*q.VOTES)))
+
+
+def everywhere(statement: s.Statement) -> s.Statement:
+    """That a pointwise statement holds at almost every query: the chance that it fails is 0."""
+    return s.Equal(q.Mean(Cases(0, statement, 1, s.TRUE)), 0) if q.is_local(statement) else statement
+
+
+def held_everywhere(statement: s.Statement) -> s.Statement | None:
+    """The inverse of `everywhere`."""
+    match statement:
+        case s.Equal(args=(q.Mean(args=(Cases(args=(0, pointwise, 1, s.TRUE)),)), 0)):
+            return pointwise  # type: ignore[no-any-return]
+    return None

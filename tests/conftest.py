@@ -54,7 +54,9 @@ def katex():
         together = "\n\\\\\n".join(f"{{{formula}}}" for formula in formulas)
         # Debian's katex finds its modules only under Debian's own Node.js, unless it is told where they are.
         environment = {"NODE_PATH": "/usr/share/nodejs"} | dict(os.environ)
-        done = subprocess.run([command, "--display-mode"], input=together, capture_output=True, text=True, check=False, env=environment)
+        done = subprocess.run(
+            [command, "--display-mode"], input=together, capture_output=True, text=True, check=False, env=environment
+        )
         return done.stderr[:2000] if done.returncode or "katex" not in done.stdout else None
 
     return render

@@ -27,7 +27,25 @@ def integrands(k):
 
 
 def by_sympy(k):
-    """It does not finish unless it is also given the substitution v = 1 - mass, and the powers expanded."""
+    inner, outer = (text.replace("^", "**") for text in integrands(k))
+    script = f"""
+import time
+from sympy import *
+x, t, m = *symbols('x t', positive=True), Symbol('m', integer=True, positive=True)
+n, start = m + {k - 1}, time.perf_counter()
+answer = 2 * integrate(integrate({inner}, (t, 0, x)) + integrate({outer}, (t, x, 1 - x)), (x, 0, S.Half))
+print(time.perf_counter() - start, simplify(answer.subs(m, {10 - k})))
+"""
+    return _timed(script)
+
+
+def _timed(script):
+    seconds, value = process([sys.executable, "-c", script]).output.split(maxsplit=1)
+    return float(seconds), value.strip()
+
+
+def by_sympy_with_help(k):
+    """It is also given the substitution v = 1 - mass, which leaves only powers to integrate."""
     inner, outer = (text.replace("^", "**") for text in integrands(k))
     script = f"""
 import time
@@ -39,8 +57,7 @@ for body, mass, low, high in (({inner}) / 2, (1 - v) / 2, 1 - 2 * x, 1), ({outer
 answer = factor(2 * integrate(powsimp(expand(total.subs(x, (1 - v) / 2) / 2)), (v, 0, 1)))
 print(time.perf_counter() - start, answer.subs(m, 9 - {k}))
 """
-    seconds, value = process([sys.executable, "-c", script]).output.split()
-    return float(seconds), value
+    return _timed(script)
 
 
 def by_maxima(k):
@@ -68,7 +85,7 @@ def by_giac(k):
     return float(seconds), value.rstrip('"')
 
 
-PEERS = {"SymPy": by_sympy, "Maxima": by_maxima, "Giac": by_giac}
+PEERS = {"SymPy": by_sympy, "SymPy, given the substitution": by_sympy_with_help, "Maxima": by_maxima, "Giac": by_giac}
 
 
 def against(peer, k, ours):
@@ -81,7 +98,7 @@ def against(peer, k, ours):
 
 
 def run():
-    peers = {name: peer for name, peer in PEERS.items() if name == "SymPy" or shutil.which(name.lower())}
+    peers = {name: peer for name, peer in PEERS.items() if "SymPy" in name or shutil.which(name.lower())}
     lines = [row("Triangular", "coverhart", *peers), "|---|" + "--:|" * (1 + len(peers))]
     for k in 1, 3, 101:
         ours = call(f"coverhart.derive('R_{{{k}}}(n)', problem='triangular')", repeats=5).seconds

@@ -77,12 +77,14 @@ def run():
                 )
             )
     plain = process([sys.executable, "-c", PLAIN_TABLE]).seconds
-    loop = f"for formula, classes in {BOUNDS!r}:\n a = time.perf_counter(); coverhart.check(formula, classes=classes); print(time.perf_counter() - a)"
+    timed = "a = time.perf_counter(); coverhart.check(formula, classes=classes); print(time.perf_counter() - a)"
+    loop = f"for formula, classes in {BOUNDS!r}: {timed}"
     times = [float(line) for line in call(loop).output.split()[:-1]]
     return [
         *lines,
         "",
         f"`import sympy` took {shown(sympy)}. One plain simulated table took {shown(plain)}, "
-        f"{plain / whole.seconds:.1f} times as long as the whole catalogue. Of {len(times)} bounds with k up to 17 and M up to 10, "
+        f"{plain / whole.seconds:.1f} times as long as the whole catalogue. "
+        f"Of {len(times)} bounds with k up to 17 and M up to 10, "
         f"the median took {shown(median(times))} and the slowest {shown(max(times))}.",
     ]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statistics import median
 from threading import Timer
 
-PATIENCE = 90
+PATIENCE = 60
 WARM_UP = "coverhart.derive('R(n)', problem='disks'); coverhart.check('R <= 1'); import numpy"
 """Loads the libraries and builds the parser, on inputs that no benchmark uses."""
 

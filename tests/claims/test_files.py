@@ -5,7 +5,8 @@ import pytest
 import coverhart
 
 PROBLEM = '[[class]]\nprior = 0.25\ndensity = [{ on = [0, 1], f = "2x" }]\n\n[[class]]\ndensity = "uniform(0, 2)"\n'
-CLAIMS = "[[claim]]\nid = 'a'\nformula = 'R \\le R^*'\nerratum = true\n\n[[claim]]\nformula = 'R(1) = 3/8'\nproblem = 'p.toml'\n"
+CLAIMS = "[[claim]]\nid = 'a'\nformula = 'R \\le R^*'\nerratum = true\n\n"
+CLAIMS += "[[claim]]\nformula = 'R(1) = 3/8'\nproblem = 'p.toml'\n"
 SAVED = {
     "clean": lambda text: text.encode(),
     "windows": lambda text: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),

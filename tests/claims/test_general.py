@@ -22,15 +22,16 @@ UPPER = r"R^*(2 - \frac{M}{M-1}R^*)"
         (r"R_{15} \le R_{13}", {"classes": 10}, 10, None),
         (r"R_3 \le \frac{17 + 7\sqrt7}{27} R^*", {}, 2, False),
         (r"R_{15} \le R^* + \sqrt{2R/15}", {"classes": 2}, 2, None),
-        (r"R^* = 0.1 \implies R_3 \le 0.1316", {}, 2, False),
+        (r"R^* = 0.1 \implies R_3 \le 0.1316", {}, 2, None),
         (r"R^* \le \mathbb{E}\sqrt{\eta(1-\eta)}", {}, 2, None),
         (r"\mathbb{E}[\sqrt{r^*}] \le \sqrt{R^*}", {}, "any", None),
         (r"r(x) = 2\sum_{i<j} \eta_i \eta_j", {}, "any", None),
+        (r"R = R^* \iff r^* = 0 \text{ or } r^* = 1/2", {"classes": 2}, 2, None),
         (r"R_4 \le R^*", {"classes": 2, "ties": "reject"}, 2, None),
         (r"T_3 = 6\mathbb{E}[\eta_1\eta_2\eta_3]", {"classes": 3}, 3, None),
         (r"\lim_{k\to\infty} R_k = R^*", {}, "any", None),
         (r"\sup (R - R^*) = \frac18", {}, 2, None),
-        (r"R_k \le 1.32 R^* \quad (3 \le k \le 7)", {"classes": 2}, 2, None),
+        (r"R_k \le 1.32 R^* \quad (3 \le k \le 7)", {"classes": 2}, 2, False),
     ],
 )
 def test_proved(judged, formula, given, classes, tight):

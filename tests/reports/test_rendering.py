@@ -9,7 +9,8 @@ import coverhart
 from tests import strategies
 from verify.notation.formula import read_expression
 
-GAP = "[[class]]\nprior = '2/5'\ndensity = [{ on = [0, 1], f = '1/3' }, { on = [2, 3], f = '2/3' }]\n[[class]]\ndensity = 'uniform(0.5, 2.5)'"
+GAP = "[[class]]\nprior = '2/5'\ndensity = [{ on = [0, 1], f = '1/3' }, { on = [2, 3], f = '2/3' }]\n"
+GAP += "[[class]]\ndensity = 'uniform(0.5, 2.5)'"
 BLOCKS = [
     "derive='R_3(n)' problem=triangular label=eq:three",
     "derive='R_{21}(n)' problem=triangular",

@@ -19,7 +19,7 @@ FORMULAS = [claim.formula for claim in THEOREMS if "0*" not in claim.source] + [
     r"r(x) = \sum_{i \ne j} \hat\eta_i(x)\hat\eta_j(x), \quad r \in [0, 1/2)",
     r"R \le \begin{cases} 2R^* & R^* < 1/4 \\ 1/2 & \text{otherwise} \end{cases}",
     r"R(n) \xrightarrow{n \to \infty} R, \quad R(n) = R + O(1/n^2)",
-    r"R = R^* \iff \sup R/R^* = \binom{2}{1}!",
+    r"k = 3 \iff \sup R/R^* = \binom{2}{1}!",
     "P(e) <= 2P*(1 - P*) for two classes",
 ]
 JUNK = ["?", "@", ")", "}", "]", "+", "^", "=", "|", r"\frac", r"\unknown", "z", "banana", "+ 977", r"\le 977", "977"]

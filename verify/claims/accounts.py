@@ -11,11 +11,12 @@ from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined
 from derivations.errors import InputError
+from derivations.expectations import held_everywhere
 from derivations.integers import first_value
 from verify.claims.scoping import Finding, is_impossible
 from verify.evaluation.reduction import Scope
 from verify.notation.formula import Formula
-from verify.notation.sentences import say, series
+from verify.notation.sentences import math, say, series
 from verify.proofs.deciding import decide
 from verify.proofs.goal import Goal, Trial
 from verify.proofs.jensen import on_integers_only
@@ -39,12 +40,17 @@ def reach(finding: Finding, formula: Formula) -> Text:
     """Such as "for two classes and every odd k"."""
     goals = [decision.goal for decision in finding.decisions]
     claims = s.All(*(goal.claim for goal in goals))
-    ranges = [say("every odd {}" if formula.odd_k else "every {}", q.k)] if q.k in claims.free_symbols else []
-    if q.n in claims.free_symbols:
+    free = claims.free_symbols - formula.assumptions.free_symbols
+    ranges = (
+        [say("every odd {}" if formula.odd_k else "every {}", q.k)]
+        if q.k in free or (q.k in claims.free_symbols and formula.odd_k)
+        else []
+    )
+    if q.n in free:
         starts = {first_value(goal.premise, q.n) for goal in goals if q.n in goal.variables}
         start = starts.pop() if len(starts) == 1 else None
         ranges.append(say("every {}", s.AtLeast(q.n, start) if start else q.n))
-    ranges += [say("every {} from 0 to 1/2", q.r)] if q.r in claims.free_symbols else []
+    ranges += [say("every {} from 0 to 1/2", q.r)] if q.r in free else []
     phrases = [scope_in_words(finding.scope)] if claims.has(q.Quantity, q.M) or finding.scope.values else []
     phrases += [say("for {}", joined(ranges, last=" and "))] if ranges else []
     phrases += [say("given {}", formula.assumptions)] if formula.assumptions != s.TRUE else []
@@ -62,7 +68,9 @@ def tried(trials: Sequence[Trial]) -> Text:
         if how == "proved":
             sentences.append(say("It was proved{}.", where))
         elif how == "digits":
-            sentences.append(say("It holds numerically{}, with {} digits asked for.", where, min(counts)))
+            sentences.append(
+                say("It holds numerically{}, with values that are right to {} digits.", where, min(counts))
+            )
         else:
             what = "distributions of one to three atoms" if how == "distributions" else "points"
             sentences.append(say("It held at all of the {} {} that were tried{}.", f"{sum(counts):,}", what, where))
@@ -102,15 +110,14 @@ def caveats(finding: Finding) -> Iterator[Text]:
             rest = s.conjunction(*(part for part in s.conjuncts(on_integers_only(goal)) if part != guard))
             with suppress(InputError, Undefined):
                 if decide(Goal(rest, guard, goal.scope), Effort(nested=True)).verdict == "refuted":
-                    needed = (
-                        guard.left.args[0].args[1]
-                        if guard.has(q.Mean) and guard.has(f.Cases) and isinstance(guard.left, q.Mean)
-                        else guard
-                    )
+                    needed = held_everywhere(guard) or guard
                     yield say("It is defined only where {}. Other cases are left out.", needed)
     for decision in finding.decisions:
         if decision.is_vague and finding.verdict != "undecided":
-            yield say("One link is only approximate or eventual, and was not judged.")
+            yield say(
+                "The link between {} is only approximate or eventual, and was not judged.",
+                joined(map(math, decision.link.conclusion.args), last=" and "),
+            )
         elif decision.link.hypothesis != s.TRUE and is_impossible(replace(decision.goal, conclusion=s.FALSE)):
             yield say("The hypothesis {} never holds, so this says nothing.", decision.link.hypothesis)
     if finding.scope.values and finding.verdict == "supported":

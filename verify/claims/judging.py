@@ -20,10 +20,12 @@ from verify.evaluation.reduction import Scope
 from verify.notation.formula import Formula, read_formula
 from verify.notation.reading import reading
 from verify.notation.sentences import in_symbols, say
+from verify.proofs.goal import Goal
 from verify.reports.prose import Text, joined
 from verify.results import Result
 from verify.settings import Settings
 
+_UNCONFIRMED = "The exact route finds a counterexample that mpmath does not confirm, so the routes disagree."
 _DISAGREEMENT = "The routes disagree, which is a bug in coverhart: {}."
 
 
@@ -84,6 +86,9 @@ def explained(claim: Claim, formula: Formula, finding: Finding) -> Result:
         return claim.result(
             "undecided", vague if worst.is_vague else joined(worst.outcome.steps, " "), span=worst.link.span, **common
         )
+    if finding.verdict == "supported" and _is_strict_and_attained(finding.worst.goal):
+        why = "With equality allowed the bound is attained, but by no distribution that the search could write down."
+        return claim.result("undecided", why, **common)
     notes += [*accounts.caveats(finding), *_beyond(finding)]
     argument = tuple(_argument(finding))
     where = Text(" ", reach) if (reach := accounts.reach(finding, formula)) else ""
@@ -93,6 +98,13 @@ def explained(claim: Claim, formula: Formula, finding: Finding) -> Result:
         trials = [trial for decision in finding.decisions for trial in decision.outcome.trials]
         reason = say("Neither a full proof nor a counterexample was found{}. {}", where, accounts.tried(trials))
     return claim.result(finding.verdict, reason, argument=argument, **_sharpness(finding, formula, notes), **common)
+
+
+def _is_strict_and_attained(goal: Goal) -> bool:
+    relation = goal.conclusion
+    return isinstance(relation, s.Less | s.Greater) and bool(
+        tightness(replace(goal, conclusion=relation.or_equal()))[0]
+    )
 
 
 def _argument(finding: Finding) -> list[Text]:
@@ -147,7 +159,7 @@ def _sharpness(finding: Finding, formula: Formula, notes: list[Text]) -> dict[st
 def _refutation(claim: Claim, formula: Formula, finding: Finding, notes: list[Text], common: dict[str, Any]) -> Result:
     decision = finding.worst
     if (counterexample := confirmed(decision)) is None:
-        return claim.result("undecided", say(_DISAGREEMENT, "mpmath does not confirm the counterexample"), **common)
+        return claim.result("undecided", _UNCONFIRMED, **common)
     notes += _how_it_fails(finding, counterexample.is_equality)
     return claim.result(
         "refuted",

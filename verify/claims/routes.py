@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -68,8 +69,10 @@ def _compared(quantity: Expr, closed: Expr, at: tuple[tuple[Expr, Expr], ...], v
         with suppress(InputError):  # too long to write out
             value = f.substituted(closed, dict(at))
     middle, radius = Numbers().enclosure(value, values.digits + 10)
-    is_large = isinstance(quantity, FINITE_SAMPLE) and quantity.args[1] > _LARGE and not closed.has(f.Ball)
-    measured = replace(values, digits=min(values.digits, 20) if is_large else values.digits).measured(quantity)
+    is_large = isinstance(quantity, FINITE_SAMPLE) and quantity.args[1] > _LARGE
+    # A value that came from quadrature is not computed again more finely.
+    wanted = min(values.digits, 20) if is_large else values.digits
+    measured = _as_measured(closed) if isinstance(closed, f.Ball) else replace(values, digits=wanted).measured(quantity)
     ball = f.Ball(symbolic(measured.value), symbolic(measured.error))
     agrees = abs(middle - rational(measured.value)) <= radius + rational(measured.error)
     digits = min(measured.digits, values.digits)
@@ -93,6 +96,12 @@ def _compared(quantity: Expr, closed: Expr, at: tuple[tuple[Expr, Expr], ...], v
         distance=distance,
         agrees=agrees and distance <= MOST_STANDARD_ERRORS,
     )
+
+
+def _as_measured(ball: Expr) -> Any:
+    from verify.precision import Approximation
+
+    return Approximation(*(Fraction(number.p, number.q) for number in ball.args))
 
 
 def _name(quantity: Expr) -> Math:

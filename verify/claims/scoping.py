@@ -13,6 +13,7 @@ from derivations.algebra.evaluator import Undefined
 from derivations.asymptotics import without_orders
 from derivations.conditional import support
 from derivations.errors import InputError, OutOfReach
+from derivations.expectations import everywhere
 from verify.evaluation.reduction import Scope
 from verify.evaluation.values import FINITE_SAMPLE
 from verify.notation.chains import Link
@@ -75,6 +76,8 @@ def goal_of(link: Link, formula: Formula, scope: Scope) -> Goal:
     for _ in pending:
         subjects = subjects.union(*(_subjects(part) for part in pending if _subjects(part) & subjects))
     premise = s.conjunction(*(part for part in pending if _subjects(part) <= subjects), link.hypothesis)
+    if conclusion.has(q.Overall) and not q.is_local(conclusion):  # a pointwise condition then holds at every point
+        premise = s.conjunction(*map(everywhere, s.conjuncts(premise)))
     if scope.values and q.is_local(s.All(premise, conclusion)) and scope.values.problem.dimension == 1:
         premise = s.conjunction(support(scope.values.problem), premise)
     return Goal(premise, conclusion, scope)
@@ -84,8 +87,12 @@ def _with_rounding(link: Link, formula: Formula, scope: Scope) -> Link:
     if not link.rounded:
         return link
     side, low, high = link.rounded
-    is_fixed = scope.values or not side.has(q.Quantity) or s.All(link.hypothesis, formula.assumptions).has(q.Quantity)
-    varies = q.is_local(side) or side.free_symbols - ({q.M} if scope.classes else set())
+    equations = [part for part in s.conjuncts(s.All(link.hypothesis, formula.assumptions)) if isinstance(part, s.Equal)]
+    is_fixed = scope.values or not side.has(q.Quantity) or any(equation.has(q.Quantity) for equation in equations)
+    pinned = {a for equation in equations for a, b in (equation.args, equation.args[::-1]) if b.is_number}
+    varies = (q.is_local(side) and not any(map(q.is_local, pinned))) or side.free_symbols - pinned - (
+        {q.M} if scope.classes else set()
+    )
     if (is_fixed or link.loose) and not varies:
         return replace(link, conclusion=s.All(s.AtMost(low, side), s.AtMost(side, high)), loose=None)
     return replace(link, rounded=None)

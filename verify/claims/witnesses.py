@@ -14,7 +14,6 @@ from derivations.constants import Unsure
 from derivations.errors import InputError
 from verify.claims.scoping import Decision
 from verify.evaluation.numeric import Numeric, context
-from verify.evaluation.values import FINITE_SAMPLE
 from verify.notation.sentences import digits_of, if_short, math, say, tuple_of
 from verify.proofs.goal import Case
 from verify.reports.prose import Math, Text, joined
@@ -38,7 +37,7 @@ def at_the_case(node: Basic, decision: Decision) -> Any:
     if not scope.values:
         return node
     node = scope.values.resolved(node)
-    is_open = any(quantity.has(q.n) for quantity in node.atoms(*FINITE_SAMPLE))
+    is_open = any(quantity.has(q.n) for quantity in node.atoms(q.Overall))
     node = scope.values.resolved(f.substituted(node, values)) if is_open else node
     return scope.reduced(node) if node.has(q.Quantity) else node
 
@@ -60,7 +59,8 @@ def _numeric(decision: Decision, digits: int) -> Numeric:
     atoms = [(plain(weight), list(map(plain, posteriors))) for weight, posteriors in case.atoms]
     known = {variable: plain(value) for variable, value in case.values.items()}
     known |= {q.M: plain.context.mpf(scope.classes)} if scope.classes else {}
-    return Numeric(plain.context, scope.ties, known, atoms[0][1] if atoms else (), atoms)
+    certain = [plain.context.mpf(i == 0) for i in range(scope.classes or 2)]  # where any distribution would do
+    return Numeric(plain.context, scope.ties, known, atoms[0][1] if atoms else certain, atoms)
 
 
 def _described(decision: Decision, numeric: Numeric) -> Counterexample:

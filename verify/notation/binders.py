@@ -8,6 +8,7 @@ from sympy import Expr, Integer
 
 from derivations import quantities as q
 from derivations.algebra import functions as f
+from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Unsupported
 from derivations.algebra.numbers import rational
 from derivations.algebra.ratio import VARIABLE
@@ -102,6 +103,8 @@ def _over_range(reader: "Translator", kind: type[f.Binder], below: Any, above: A
         value = reader.value(body)
     if _letter(below) and not any(eta.has(index) for eta in value.atoms(q.Posterior, q.NeighbourPosterior)):
         return None  # only a posterior's index is known to run over the classes
+    if last.is_Integer and last > 2 and value.has(q.Posterior(index)):
+        reader.guards.append(s.AtLeast(q.M, last))
     return kind(value, index, first, last)
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from sympy import Expr, Integer, Rational
+from sympy import Expr, Integer
 
 from derivations import quantities as q
 from derivations.algebra import functions as f
@@ -14,6 +14,8 @@ from verify.notation.errors import NotationError, Span
 from verify.notation.expressions import RELATIONS, Translator, implications
 from verify.notation.grammar import span
 
+_EVENTUALLY = 10**6
+"""Where a relation that is claimed only as n grows is tried from."""
 _INDEXED = (q.Risk, q.LocalRisk, q.Tie, q.Rho, q.Majorant, q.SampleRisk)
 
 
@@ -24,7 +26,7 @@ class Link:
     hypothesis: s.Statement = s.TRUE
     guards: s.Statement = s.TRUE
     """Where its terms are defined."""
-    loose: Literal["approximation", "limit"] | None = None
+    loose: Literal["approximation", "limit", "eventually"] | None = None
     """It is too vague to be refuted."""
     rounded: tuple[Expr, Expr, Expr] | None = None
     """A side, and the range in which it must lie if it is a constant and the decimal opposite is its rounding."""
@@ -39,7 +41,7 @@ class _Member:
     guards: tuple[s.Statement, ...]
 
 
-def links(reader: Translator, tree: Any, growing: str | None) -> list[Link]:
+def links(reader: Translator, tree: Any, growing: list[str]) -> list[Link]:
     if tree.data == "conjunction":
         return [link for child in tree.children for link in links(reader, child, growing)]
     if tree.data == "chain":
@@ -53,7 +55,7 @@ def links(reader: Translator, tree: Any, growing: str | None) -> list[Link]:
         return [Link(reader.condition(tree), span(tree), guards=s.conjunction(*guards))]
 
 
-def _implied(reader: Translator, tree: Any, growing: str | None) -> list[Link]:
+def _implied(reader: Translator, tree: Any, growing: list[str]) -> list[Link]:
     found = []
     for left, arrow, right in zip(tree.children[::2], tree.children[1::2], tree.children[2::2], strict=False):
         for premise, result in implications(arrow, left, right):
@@ -66,7 +68,7 @@ def _implied(reader: Translator, tree: Any, growing: str | None) -> list[Link]:
 
 
 class _Chain:
-    def __init__(self, reader: Translator, tree: Any, growing: str | None) -> None:
+    def __init__(self, reader: Translator, tree: Any, growing: list[str]) -> None:
         self.reader, self.growing = reader, growing
         self.signs = tree.children[1::2]
         if {"<", r"\le"} & set(self.signs) and {">", r"\ge"} & set(self.signs):
@@ -85,16 +87,19 @@ class _Chain:
                 found += self._omitted(i)
             elif i and (before := self.members[i - 1]):
                 found.append(self._link(before, self.signs[i - 1], member))
-        return found
+        # Integer variables start where every term of the chain is defined.
+        ranges = [g for link in found for g in s.conjuncts(link.guards) if not g.has(q.Quantity, q.r, q.x, q.j)]
+        return [replace(link, guards=s.conjunction(*ranges, link.guards)) for link in found]
 
     def _link(self, left: _Member, sign: Any, right: _Member) -> Link:
         place = span(left.tree)[0], span(right.tree)[1]
         guards = s.conjunction(*left.guards, *right.guards)
         if sign in (r"\to", r"\sim"):
             variables = [v.name for v in q.INTEGERS if left.value.has(v)]
-            stated = sign.value.written or self.growing
-            if not (letter := stated or (variables[0] if len(variables) == 1 else None)):
-                return Link(s.FALSE, place, loose="limit")
+            stated = [sign.value.written] if sign.value.written else self.growing
+            if len(letters := stated or variables) != 1:
+                return Link(s.Equal(left.value, right.value), place, guards=guards, loose="limit")
+            (letter,) = letters
             value = binders.limit(self.reader, letter, left.tree)
             if sign == r"\to":
                 return Link(s.Equal(value, right.value), place, loose=None if stated else "limit")
@@ -103,10 +108,11 @@ class _Chain:
         link = Link(RELATIONS.get(sign, s.Equal)(left.value, right.value), place, guards=guards)
         if (
             self.growing
-            and link.conclusion.has(getattr(q, self.growing))
+            and link.conclusion.has(*(getattr(q, name) for name in self.growing))
             and not link.conclusion.has(f.Order, f.SmallOrder)
         ):
-            return replace(link, loose="limit")  # it is claimed only eventually
+            far_on = s.AtLeast(q.n, _EVENTUALLY) if "n" in self.growing else s.TRUE
+            return replace(link, loose="eventually", guards=s.conjunction(guards, far_on))
         if sign in ("=", r"\approx"):
             pairs = (left, right), (right, left)
             windows = [(b.value, *window) for a, b in pairs if (window := _rounding(a.tree, a.value))]
@@ -173,13 +179,12 @@ def _rounding(tree: Any, value: Expr) -> tuple[Expr, Expr] | None:
     """The range of numbers that are printed as this decimal, percentage or a × 10^b."""
     texts = [token.value for token in tree.scan_values(lambda _: True)]
     shape = re.fullmatch(
-        r"[-+]?(\d*)(?:\.(\d+))?([eE]-?\d+|\\%|(?:\\cdot|\*)10\^-?\d+)?", "".join(t.text for t in texts)
+        r"[-+]?(?=\.?\d)\d*(?:\.(\d+))?(?:[eE](-?\d+)|(\\%)|(?:\\cdot|\*)10\^(-?\d+))?", "".join(t.text for t in texts)
     )
-    numbers = [token for token in texts if token.text[-1:].isdigit()]
-    if not shape or not (shape[2] or shape[3] == r"\%" or (shape[3] or "").startswith(("e", "E"))) or not numbers:
+    if not shape or not value.is_Rational or not any(shape.group(1, 2, 3)):
         return None
-    digits = int(shape[1] + (shape[2] or ""))
-    unit = abs(value) / digits if digits else Rational(1, 10 ** len(shape[2] or "") * (100 if shape[3] == r"\%" else 1))
+    numbers = [token for token in texts if token.text[-1:].isdigit()]
+    unit = Integer(10) ** (int(shape[2] or shape[4] or 0) - len(shape[1] or "") - 2 * bool(shape[3]))
     if numbers[0].written == r"\dots":  # cut off, not rounded
         return (value - unit / 2, value + unit) if value >= 0 else (value - unit, value + unit / 2)
     return value - unit / 2, value + unit / 2

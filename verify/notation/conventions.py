@@ -129,7 +129,7 @@ def is_neighbour(items: Items) -> bool:
 
 
 def is_integer_expression(items: Items) -> bool:
-    text = key(items).replace(r"\cdot", "*")
+    text = re.sub(r"\\l(floor|ceil)[-+*/\\\d()nkfrac]*?\\r\1", "n", key(items).replace(r"\cdot", "*"))
     return bool(_INTEGER.fullmatch(text)) and "^-" not in text
 
 

@@ -22,6 +22,7 @@ from derivations.algebra.evaluator import Undefined, Unsupported
 from derivations.algebra.numbers import digits_in, power, symbolic
 from derivations.constants import Numbers, Unsure
 from derivations.errors import InputError
+from derivations.expectations import everywhere
 from verify.notation import binders
 from verify.notation.errors import NotationError
 from verify.notation.grammar import span
@@ -68,11 +69,14 @@ class Translator:
         if method is None:
             raise NotationError("a single value is needed here", span(tree))
         try:
-            return method(tree)
+            value = method(tree)
         except NotationError:
             raise
         except InputError as error:
             raise NotationError(str(error), span(tree)) from None
+        if value is sympy.nan or (not isinstance(value, f.Integral) and {sympy.oo, -sympy.oo} & set(value.args)):
+            raise NotationError("infinity can only be a whole side, or the limit of an integral", span(tree))
+        return value
 
     def condition(self, tree: Any) -> s.Statement:
         if tree.data in ("conjunction", "disjunction", "list"):
@@ -135,6 +139,15 @@ class Translator:
                 terms.append(sign * self.value(child))
             else:
                 sign = -1 if child == "-" else 1
+        if len(terms) > 1 and any(term.is_infinite for term in terms):
+            raise NotationError("infinity cannot be added to", span(tree))
+        ended = [limit.args[1].name for term in terms for limit in term.atoms(f.Limit)]
+        if any(
+            symbol.name in ended and not isinstance(symbol, f.Bound) for term in terms for symbol in term.free_symbols
+        ):
+            raise NotationError(
+                "it is unclear where the limit ends; put brackets around what it applies to", span(tree)
+            )
         return Add(*terms)
 
     def _term(self, tree: Any) -> Expr:
@@ -208,7 +221,7 @@ class Translator:
             else:
                 arguments = [Mul(*self._factors(operands))]
             value = self._called(name, arguments, function)
-        self.guards += map(_everywhere, guards) if name in ("Mean", "Variance") else guards
+        self.guards += map(everywhere, guards) if name in ("Mean", "Variance") else guards
         if "_" in scripts:
             value *= self._raised(self._called(name, [self.value(scripts["_"])], function), S.NegativeOne, function)
         if "^" in scripts:
@@ -330,8 +343,3 @@ class Translator:
 def implications(arrow: str, left: Any, right: Any) -> list[tuple[Any, Any]]:
     """Each premise with its result."""
     return [(left, right), (right, left)] if arrow == r"\iff" else [(left, right)]
-
-
-def _everywhere(guard: s.Statement) -> s.Statement:
-    """An average is defined only if its terms are, at every atom."""
-    return s.Equal(q.Mean(f.Cases(0, guard, 1, s.TRUE)), 0) if q.is_local(guard) else guard

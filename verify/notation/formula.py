@@ -15,7 +15,8 @@ from derivations import quantities as q
 from derivations.algebra import statements as s
 from verify.notation import binders
 from verify.notation.chains import Link, links
-from verify.notation.clauses import Conditions, separated, without_number
+from verify.notation.clauses import separated, without_number
+from verify.notation.conditions import Conditions, says_which_k
 from verify.notation.definitions import expanded
 from verify.notation.errors import NotationError
 from verify.notation.expressions import Translator
@@ -71,18 +72,20 @@ def read_formula(
         for clause in trailing:
             conditions.add(clause)
         found = links(reader, parse(_with_limits_on_arrows(claims), (0, len(source))), conditions.growing)
-    mentions_classes = reader.mentions_classes
     for assumption in assumptions:
         with _pointing_into(assumption):
             conditions.add_all(_recognised(assumption, lets, speller))
-    # Integer variables start where every term of the formula is defined.
-    ranges = [g for link in found for g in s.conjuncts(link.guards) if not g.has(q.Quantity, q.r, q.x, q.j)]
-    found = [replace(link, guards=s.conjunction(*ranges, *reader.guards, link.guards)) for link in found]
-    fixes_k = any(equal.left == q.k for link in found for equal in link.hypothesis.atoms(s.Equal))
-    odd_k = not (conditions.sets_parity or fixes_k)
-    two_classes = speller.two_classes or any(link.conclusion.has(q.Supremum) for link in found)
+    found = [replace(link, guards=s.conjunction(*reader.guards, link.guards)) for link in found]
+    odd_k = not (conditions.sets_parity or any(says_which_k(link.hypothesis) for link in found))
+    has_supremum = any(link.conclusion.has(q.Supremum) for link in found)
     assumed = s.conjunction(*conditions.statements)
-    return Formula(tuple(found), assumed, reader.symbols, mentions_classes, two_classes, odd_k)
+    for link in found:
+        if link.conclusion.has(q.Supremum) and s.All(assumed, link.hypothesis).has(q.Quantity):
+            with _pointing_into(source):
+                raise NotationError("a supremum is over all distributions, and takes no condition", link.span)
+    return Formula(
+        tuple(found), assumed, reader.symbols, reader.mentions_classes, speller.two_classes or has_supremum, odd_k
+    )
 
 
 def read_expression(source: str, lets: Sequence[str] = ()) -> Expression:

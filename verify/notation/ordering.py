@@ -4,6 +4,7 @@ A polynomial in n, k or M falls from its highest power. Anything else starts wit
 the excess, and low powers of a small risk before high ones.
 """
 
+from functools import lru_cache, partial
 from typing import Any
 
 from sympy import Add, Expr, Mul, default_sort_key
@@ -36,23 +37,33 @@ def _base(term: Expr) -> float:
     return min(bases, default=1.0)
 
 
+@lru_cache(maxsize=512)
 def ordered_terms(node: Add) -> list[Expr]:
-    def rank(term: Expr) -> Any:
-        rest = term.as_coeff_Mul()[1]
-        smallness = _degree(term, _is_small)
-        is_excess = node.has(q.Quantity) and smallness < 1 and rest != 1
-        sizes = is_excess, smallness, -_base(term), -_degree(term, _is_integer_variable)
-        return term.has(f.Order, f.SmallOrder), term.has(f.Binder, q.Variance), *sizes, rest != 1, _key(rest)
-
-    terms = sorted(node.args, key=rank)
+    if len(node.free_symbols) == 1 and all(map(_is_a_monomial, node.args)):  # the usual case, and quick
+        terms = sorted(node.args, key=lambda term: _degree(term, _is_small) - _degree(term, _is_integer_variable))
+    else:
+        terms = sorted(node.args, key=partial(_rank, has_risks=node.has(q.Quantity)))
     positive = [term for term in terms if term.as_coeff_Mul()[0] > 0 and not term.has(f.Order)]
     if positive and (len(terms) == 2 or node.has(q.Quantity)):  # to spare a leading minus sign
         terms.insert(0, terms.pop(terms.index(positive[0])))
     return terms
 
 
+def _is_a_monomial(term: Expr) -> bool:
+    base, exponent = term.as_coeff_Mul()[1].as_base_exp()
+    return bool((base == 1 or base.is_Symbol) and exponent.is_Integer)
+
+
+def _rank(term: Expr, *, has_risks: bool) -> Any:
+    rest, smallness = term.as_coeff_Mul()[1], _degree(term, _is_small)
+    is_excess = has_risks and smallness < 1 and rest != 1
+    sizes = is_excess, smallness, -_base(term), -_degree(term, _is_integer_variable)
+    return term.has(f.Order, f.SmallOrder), term.has(f.Binder, q.Variance), *sizes, rest != 1, _key(rest)
+
+
 def _key(node: Expr) -> Any:
-    return sorted(default_sort_key(factor) for factor in Mul.make_args(node)) if len(node.args) < 9 else []
+    factors = Mul.make_args(node)
+    return sorted(map(default_sort_key, factors)) if len(factors) < 4 else []
 
 
 def ordered_factors(factors: list[Expr]) -> list[Expr]:

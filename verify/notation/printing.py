@@ -9,6 +9,7 @@
 """
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -60,6 +61,12 @@ def plain(node: Basic, symbols: dict[Expr, str] | None = None) -> str:
     return Printer(False, symbols).show(node)
 
 
+@lru_cache(maxsize=512)
+def _standard(node: Basic, tex: bool) -> str:
+    """A result is printed several times over: bare, in its equation, and in the author's symbols."""
+    return Printer(tex).compose(node)
+
+
 class Printer:
     def __init__(self, tex: bool, symbols: dict[Expr, str] | None = None) -> None:
         self.tex, self.symbols = tex, symbols or {}
@@ -70,6 +77,11 @@ class Printer:
     def show(self, node: Any) -> str:
         if node in self.symbols:
             return self.symbols[node]
+        # A decimal may also stand for a negative coefficient, which `has` does not find.
+        is_own = self.symbols and (any(symbol.is_Rational for symbol in self.symbols) or node.has(*self.symbols))
+        return self.compose(node) if is_own or node.is_Atom else _standard(node, self.tex)
+
+    def compose(self, node: Any) -> str:
         if isinstance(node, s.Statement):
             return self._statement(node)
         if node.is_Integer:

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from verify.notation.chains import Link
 from verify.notation.formula import Formula
@@ -37,7 +38,9 @@ def _chain(links: list[Link], printer: Printer) -> str:
         if not isinstance(relation := link.conclusion, s.Relation):
             chains.append([printer.show(relation)])
             continue
-        sign = printer.pick(*((r"\approx", "≈") if link.loose == "approximation" else RELATIONS[type(relation)]))
+        is_arrow = link.loose == "limit" and not relation.has(f.Limit)
+        signs = (r"\approx", "≈") if link.loose == "approximation" else RELATIONS[type(relation)]
+        sign = printer.pick(*((r"\to", "→") if is_arrow else signs))
         left, right = ([printer.show(side)] if side is not None else [] for side in link.dots or relation.args)
         first, *rest = *left, *[printer.pick(r"\dots", "…")] * bool(link.dots), *right
         if not chains or chains[-1][-1] != first:

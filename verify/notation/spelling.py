@@ -158,6 +158,10 @@ class Speller:
             return _call("LocalBayesRisk" if local else "BayesRisk", span, written=name.written), taken
         kind, index = "Tie" if base == "T" else "Risk", name.index or (Token("1", span),)
         size = next(iter(following), None) if taken else argument
+        if isinstance(size, Group) and re.fullmatch(r"\((\d*n/\d+|\\fracn\d+)\)", key((size,))):
+            raise NotationError(
+                r"this may not be a whole number of samples; write \lfloor ... \rfloor, or \cdot", size.span
+            )
         if isinstance(size, Group) and size.text == "(" and not local and conventions.is_integer_expression(size.items):
             written = name.base.written or name.written + typeset((size,))
             return _call("Sample" + kind, span_of((name.base, size)), index, size.items, written=written), taken + 1

@@ -105,7 +105,7 @@ _LAYOUT = re.compile(
     r"|\\(?:begin|end)\s*\{(?:equation|align|aligned|gather|gathered|split|multline|multlined|eqnarray|displaymath)\*?\}"
     r"|\\begin\s*\{(?:array|alignat\*?|alignedat)\}\s*\{[^{}]*\}|\\end\s*\{(?:array|alignat\*?|alignedat)\}"
     # A justification in words, such as "(by Jensen)", is like a tag.
-    r"|\\(?:text|mbox|textrm|textit)\s*\{\s*\(?(?:by|since|because|from|using|Jensen|Cauchy|Cover)\b[^{}]*\}"
+    r"|\\(?:text|mbox|textrm|textit)\s*\{\s*\(?(?:by|since|because|from|using|Jensen|Cauchy|Cover)\b[^{}$=<>≤≥]*\}"
 )
 _TOKEN = re.compile(
     r"(?P<layout>" + _LAYOUT.pattern + r")"

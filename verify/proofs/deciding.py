@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import sympy
 
@@ -40,7 +40,11 @@ METHODS: tuple[Method, ...] = (
     explicit.by_coefficients,
     explicit.by_real_algebra,
 )
-_LAST_RESORTS: tuple[Method, ...] = (explicit.by_few_atoms,)
+# The solver may well run out of time on these, so they wait until the search has found nothing.
+_LAST_RESORTS: tuple[Method, ...] = (
+    lambda goal: by_jensen(goal, partial(_first, (explicit.by_few_atoms,))),
+    explicit.by_few_atoms,
+)
 
 
 def _first(methods: tuple[Method, ...], goal: Goal) -> Outcome | None:
@@ -59,7 +63,7 @@ def _attempt(method: Method, goal: Goal) -> Outcome | None:
 
 def prove(goal: Goal) -> Outcome | None:
     """What the exact methods make of a normalised goal, with no search."""
-    return _first(METHODS + _LAST_RESORTS, goal)
+    return _first(METHODS + (_LAST_RESORTS[1:] if goal.scope.classes == 2 else ()), goal)
 
 
 def decide(goal: Goal, effort: Effort = Effort()) -> Outcome:  # noqa: B008 (it is frozen)
@@ -69,9 +73,11 @@ def decide(goal: Goal, effort: Effort = Effort()) -> Outcome:  # noqa: B008 (it 
     goal = goal.normalised()
     if goal.claim.has(sympy.zoo, sympy.nan, sympy.I) and not goal.claim.has(f.Cases):
         raise Undefined
+    if goal.claim.has(f.Order, f.SmallOrder):
+        return undecided("An order of growth is decided only as one added term, in n or in k.")
     outcome = _decided(goal, effort)
     if outcome.verdict == "proved" and goal.claim.has(f.Ball):
-        return Outcome("supported", trials=(Trial(how="digits", count=goal.scope.digits),))
+        return Outcome("supported", trials=(Trial(how="digits", count=goal.digits),))
     return outcome
 
 
@@ -98,11 +104,9 @@ def _decided(goal: Goal, effort: Effort) -> Outcome:
     elif goal.has_quantities and q.r in goal.variables:
         found = _at_some_r(goal, effort)
     else:
-        # The solver is quick on one atom, where it spares the search. On more, the search finds simpler cases.
-        early = None if effort.quick or goal.claim.has(q.Overall) else _first(_LAST_RESORTS, goal)
-        found = early if early and early.verdict == "proved" else _searched(goal)
-        if found.verdict in ("supported", "undecided") and not effort.quick:
-            outcome = outcome or early or (_first(_LAST_RESORTS, goal) if goal.claim.has(q.Overall) else None)
+        found = _searched(goal)
+        if found.verdict != "refuted" and not effort.quick:
+            outcome = outcome or _first(_LAST_RESORTS, goal)
     return found if found.verdict == "refuted" else outcome or found
 
 
@@ -110,7 +114,7 @@ def _searched(goal: Goal) -> Outcome:
     try:
         return search(goal)
     except (Unsupported, Unsure):
-        if goal.claim.has(f.Limit, f.Order, f.SmallOrder):
+        if goal.claim.has(f.Limit):
             return undecided("The limit or the rate of growth could not be established.")
         if goal.claim.has(q.Supremum):
             return undecided("A supremum is found only for two classes, and a quotient of means.")

@@ -10,7 +10,7 @@ from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined
-from derivations.algebra.numbers import rational
+from derivations.algebra.numbers import digits_in, rational
 from derivations.constants import Numbers, Unsure
 from derivations.expectations import in_means, treats_classes_alike
 from verify.evaluation.reduction import Scope
@@ -107,6 +107,13 @@ class Goal:
     @property
     def most_votes(self) -> int:
         return max((int(v.args[0]) for v in self.claim.atoms(*q.VOTES) if v.args[0].is_Integer), default=1)
+
+    @property
+    def digits(self) -> int:
+        """To how many its least accurate number is known."""
+        balls = (ball.args for ball in self.claim.atoms(f.Ball))
+        known = (digits_in(f.Floor(abs(middle) / (2 * radius)) or Integer(1)) for middle, radius in balls if radius)
+        return int(min([self.scope.digits, *known]))
 
     def is_broken_by(self, case: Case) -> bool:
         try:

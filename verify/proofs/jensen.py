@@ -13,7 +13,7 @@ from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.numbers import multiplied_out
-from derivations.expectations import at_one_atom, is_affine, is_nested
+from derivations.expectations import at_one_atom, held_everywhere, is_affine, is_nested
 from verify.notation.sentences import say
 from verify.proofs.goal import Goal, Outcome, proved
 from verify.proofs.one_variable import slack
@@ -58,7 +58,9 @@ def by_jensen(goal: Goal, prove: Prover) -> Outcome | None:
 
 class _Shapes:
     def __init__(self, goal: Goal, prove: Prover) -> None:
-        self.goal, self.prove = replace(goal, premise=on_integers_only(goal)), prove
+        pointwise = (held_everywhere(part) for part in s.conjuncts(goal.premise))
+        given = (part for part in pointwise if part is not None and not part.has(q.Overall))
+        self.goal, self.prove = replace(goal, premise=s.conjunction(on_integers_only(goal), *given)), prove
         self.domain: list[s.Statement] = []
 
     def pointwise(self, statement: s.Statement) -> Outcome | None:

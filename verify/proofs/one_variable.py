@@ -9,6 +9,7 @@ from derivations import layout
 from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
+from derivations.algebra.evaluator import Undefined
 from derivations.algebra.numbers import rational, symbolic
 from derivations.algebra.ratio import VARIABLE, Ratio
 from derivations.algebra.roots import Real
@@ -40,12 +41,14 @@ def between_constants(goal: Goal) -> Outcome | None:
 
     holds = goal.claim.holds(sign)
     if close:
-        digits = Trial(how="digits", count=goal.scope.digits)
+        digits = Trial(how="digits", count=goal.digits)
         return Outcome("supported", trials=(digits,)) if holds else undecided("The sides are too close to tell apart.")
     if not holds:
         return refuted(Case())
-    if not isinstance(relation := goal.conclusion, s.Relation) or not goal.premise.holds(sign):
+    if not goal.premise.holds(sign):
         return proved()
+    if not isinstance(relation := goal.conclusion, s.Relation):
+        return proved(say("Each part was evaluated exactly."))
     sides = [value_of(numbers.simplified(side)) for side in relation.args]
     if not sign(relation.difference):
         return proved(say("Both sides are {}.", sides[0]))
@@ -85,7 +88,9 @@ def _described(name: str, difference: Expr) -> Text:
 
 def failures(goal: Goal, evaluator: Callable[[Near], Near], low: fmpq, high: fmpq) -> Iterator[Real]:
     """A simple point of each stretch on which the claim fails."""
-    found = spans(lambda near: goal.claim.holds(evaluator(near).sign), low, high)
+    found = list(spans(lambda near: goal.claim.holds(evaluator(near).sign), low, high))
+    if not goal.claim.has(q.Overall) and goal.scope.classes in (None, 2) and all(span.result is None for span in found):
+        raise Undefined
     return (span.sample for span in found if span.result is False)
 
 

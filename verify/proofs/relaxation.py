@@ -71,6 +71,10 @@ def _suggested(goal: Goal, prove: Prover) -> Iterator[Fact]:
         if everywhere(relation):
             signed.add(relation.left)
             yield Fact(relation, "{} is proved at each point", (at_one_atom(relation),))
+    for difference in (d for d in affine if d in signed and q.is_local(goal.claim)):
+        here = at_one_atom(difference)
+        reason = "{} has one sign, so its mean is 0 only if it is 0 almost everywhere"
+        yield Fact(s.Equal(here, 0), reason, (here,), s.Equal(difference, 0))
     for first, second in permutations(affine, 2):
         if first in signed and everywhere(s.Equal(second, 0), s.Equal(first, 0)):
             reason = "{} has one sign, so its mean is 0 only if it is 0 almost everywhere, and there {} is 0 too"

@@ -18,12 +18,14 @@ from derivations.algebra.evaluator import Undefined, Unsupported
 from derivations.constants import Unsure
 from derivations.errors import InputError
 from derivations.integers import holds_at, only_about, period, sign_changes
+from verify.evaluation.values import FINITE_SAMPLE
 from verify.notation.sentences import say, series
 from verify.proofs.goal import Case, Goal, Outcome, Trial, proved, undecided
 from verify.proofs.search import work
 
 _MOST_WORK = 20_000
 _MOST_FOR_EXHAUSTION = 64
+_DIGITS_FOR_AN_INEQUALITY = 8
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,17 @@ class Effort:
 Decider = Callable[[Goal, Effort], Outcome]
 
 
+def _is_numeric(goal: Goal) -> bool:
+    """Each finite-sample risk will take a double integral."""
+    values = goal.scope.values
+    return bool(
+        values
+        and not layout.is_polynomial(values.problem)
+        and not layout.have_disjoint_supports(values.problem)
+        and goal.claim.has(*FINITE_SAMPLE)
+    )
+
+
 def _plan(goal: Goal, variable: Symbol, effort: Effort) -> tuple[int, list[int]]:
     """How many of the first values to decide, and the large ones to try."""
     values = goal.scope.values
@@ -44,11 +57,15 @@ def _plan(goal: Goal, variable: Symbol, effort: Effort) -> tuple[int, list[int]]
         return (12, [100, 1000]) if effort.nested else (60, [2**power for power in range(7, 41)])
     if variable == q.M:
         spots = [10, 30, 100, 1000, limits.CLASSES.most]
-        return (3, spots[:1]) if effort.nested or goal.claim.has(f.Binder) else (5, spots)
+        return (3, spots[:1]) if goal.claim.has(f.Binder) else (3, spots[:4]) if effort.nested else (5, spots)
     if variable == q.n:
-        if values and not layout.is_polynomial(values.problem) and goal.has_quantities:
+        if not goal.has_quantities:
+            return 12, [100, 1000] if effort.nested else [100, 1000, 5000]
+        if _is_numeric(goal):
             return 2 if effort.nested else 4, [] if effort.nested else [20]
         return (6, []) if effort.nested else (12, [20, 50, 100])
+    if _is_numeric(goal):
+        return 2, []
     if values or variable == q.j or effort.nested:
         return 8, [] if len(goal.variables) > 1 else [21, 41]
     return 8, [21, 51, 101] if goal.claim.has(f.Binder) else [21, 51, 101, 301, 999]
@@ -60,6 +77,8 @@ class Sweep:
         self.range = only_about(variable, goal.premise)
         self.trials: list[Trial] = []
         self.gaps: list[Outcome] = []
+        self.verdicts: set[str] = set()
+        self.is_exhaustive = False
 
     def _from(self, start: int, number: int, reach: int = 2_000) -> list[int]:
         """The first values from the start that the premise allows."""
@@ -73,14 +92,16 @@ class Sweep:
             cuts = sign_changes(self.range, self.variable)
             is_finite = cuts[-1] <= 2_000 and not self._from(cuts[-1], 1, period(self.range))
         every = self._from(cuts[0], _MOST_FOR_EXHAUSTION + 1, cuts[-1]) if is_finite else []
-        is_exhaustive = is_finite and len(every) <= _MOST_FOR_EXHAUSTION
+        self.is_exhaustive = is_exhaustive = is_finite and len(every) <= _MOST_FOR_EXHAUSTION
         first = sorted({v for cut in cuts for v in self._from(cut, dense, dense * period(self.range))})[:dense]
         last_good = None
         for value in every if is_exhaustive else first:
             if failure := self._at(value, self.effort.quick):
                 return failure
             last_good = value
-        if is_exhaustive and not self.gaps and all(trial.how == "proved" for trial in self.trials):
+        if is_exhaustive and every and not self.verdicts:
+            raise Undefined
+        if is_exhaustive and self.verdicts <= {"proved"}:
             return proved(say("It was proved for each value that is allowed: {} = {}.", self.variable, series(every)))
         later = {
             v for spot in [*spots, *cuts, *([hint] if hint else [])] for v in self._from(spot, 1, period(self.range))
@@ -116,6 +137,7 @@ class Sweep:
             return replace(
                 outcome, case=Case({self.variable: Integer(value)} | outcome.case.values, outcome.case.atoms)
             )
+        self.verdicts.add(outcome.verdict)
         if outcome.verdict == "undecided":
             self.gaps.append(outcome)
         elif outcome.steps or outcome.trials:  # a premise that fails leaves nothing to report
@@ -132,5 +154,9 @@ class Sweep:
             if (holds := holds_at(goal.claim, variable, value)) is None:
                 raise Undefined
             return proved(say("")) if holds else Outcome("refuted")
-        quick |= self.effort.nested and variable == q.M and value > 2  # where the solver would mostly run out of time
+        # With more classes the solver would mostly run out of time, for a proof of only one more case.
+        quick |= variable == q.M and value > (2 if self.effort.nested else 3) and not self.is_exhaustive
+        if _is_numeric(goal) and goal.scope.values and not isinstance(goal.conclusion, s.Equal):
+            coarse = replace(goal.scope.values, digits=min(goal.scope.digits, _DIGITS_FOR_AN_INEQUALITY))
+            goal = replace(goal, scope=replace(goal.scope, values=coarse))
         return self.decide(goal.with_value(variable, Integer(value)), Effort(nested=True, quick=quick))
