@@ -14,7 +14,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
-from derivations import layout
+from derivations import layout, limits
 from derivations.algebra.numbers import rational
 from derivations.constants import sign
 from derivations.errors import OutOfReach
@@ -60,6 +60,7 @@ def cells(problem: Problem, metric: Metric, order_matters: bool) -> list[Cell]:
 
 
 def line_cells(problem: Problem) -> list[Cell]:
+    limits.STRETCHES.enforce(len(layout.stretches(problem)), OutOfReach)
     return list(_Line(problem).cells())
 
 

@@ -39,6 +39,7 @@ def vote_integrand(event: Event, k: int, ties: Ties) -> Integrand:
 
 def vote_cells(problem: Problem, k: int, ties: Ties, event: Event, metric: Metric) -> list[Cell]:
     limits.NEIGHBOURS.enforce(k)
+    limits.EXACT_NEIGHBOURS.enforce(k, OutOfReach)
     return cells(problem, metric, k > 2 or (k == 2 and (ties, event) != ("random", "error")))
 
 

@@ -10,9 +10,10 @@ class Limit:
     what: str
     most: int
 
-    def enforce(self, size: float) -> None:
+    def enforce(self, size: float, refusal: type[InputError] = InputError) -> None:
+        """Where another method may still answer, the refusal is OutOfReach."""
         if size > self.most:
-            raise InputError(f"{self.what} is past the limit of {self.most:,}")
+            raise refusal(f"{self.what} is past the limit of {self.most:,}")
 
 
 FORMULA_LENGTH = Limit("the number of characters in a formula", 200_000)
@@ -21,6 +22,10 @@ NUMBER_DIGITS = Limit("the number of digits in a number", 4_000)
 EXPONENT = Limit("an exponent", 10_000)
 TERMS = Limit("the number of terms in a sum or product", 10_000)
 NEIGHBOURS = Limit("k", 1_001)
+MAJORANT_NEIGHBOURS = Limit("k in a majorant, or in a range of the Bayes risk", 301)
+EXACT_NEIGHBOURS = Limit("k in an exact finite-sample risk", 401)
+STRETCHES = Limit("the number of breakpoints in an exact finite-sample risk", 160)
+VOTE_WORK = Limit("M times k cubed, in a search with more than three classes", 2_000_000)
 CLASSES = Limit("the number of classes", 10_000)
 SAMPLES = Limit("n", 10**9)
 SIMULATED_SAMPLES = Limit("n in a simulation", 10**7)

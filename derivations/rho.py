@@ -20,6 +20,7 @@ from derivations.algebra.functions import Bound, Cases, Choose, Floor, Total, ex
 from derivations.algebra.numbers import X
 from derivations.algebra.roots import Real, real_roots
 from derivations.algebra.statements import TRUE, AtMost
+from derivations.errors import OutOfReach
 from derivations.quantities import Rho
 from derivations.votes import chance
 
@@ -53,6 +54,7 @@ def two_more_votes(m: Expr, r: Expr) -> Expr:
 @cache
 def tangent(k: int) -> Real:
     """Where ρ_k(r)/r is greatest."""
+    limits.MAJORANT_NEIGHBOURS.enforce(k, OutOfReach)
     slope_of_chord = rho(k) // X
     turning_points = [root for root in real_roots(slope_of_chord.derivative(), fmpq(0), HALF) if root.high > 0]
     (point,) = turning_points or [Real.of(fmpq(0))]

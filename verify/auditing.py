@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,13 @@ from verify.claims.claim import Claim
 from verify.claims.judging import judge
 from verify.files import read_text
 from verify.notation.formula import read_formula
+from verify.proofs import solver
 from verify.results import Audit, Result
 from verify.settings import Settings, project_settings
 from verify.workers import Stopped, run_all
 
 Progress = Callable[[float], None]
+_calls = count()
 _CLAIMS_FOR_A_WORKER, _MOST_WORKERS = 12, 4
 
 
@@ -83,9 +86,13 @@ def _prepare(claims: list[Claim]) -> None:
     """What is loaded here is inherited by every worker, and kept for the next call."""
     if claims:
         read_formula("0 = 0")
+    # A lone first claim may need none of these, and then saves their loading.
+    if next(_calls) or len(claims) > 1:
+        for module in "verify.precision", "verify.proofs.screening":
+            import_module(module)
+        solver.tactic()
     if any(claim.settings.problem for claim in claims):
         import_module("verify.simulation")
-        import_module("verify.precision")
 
 
 def _judge(claim: Claim) -> Result:

@@ -1,9 +1,12 @@
 """`python -m tests.benchmarks [PART...]` prints the tables of docs/speed.md."""
 
+import subprocess
 import sys
-from importlib import import_module
 
 PARTS = ("algebra", "commands", "growth", "simulation")
 
 for part in sys.argv[1:] or PARTS:
-    print(f"\n## {part}\n", *import_module(f"tests.benchmarks.{part}").run(), sep="\n", flush=True)
+    print(f"\n## {part}\n", flush=True)
+    # A child's peak memory starts at its parent's, so no part may inherit what another has loaded.
+    script = f"from tests.benchmarks.{part} import run; print(*run(), sep='\\n')"
+    subprocess.run([sys.executable, "-c", script], check=True)

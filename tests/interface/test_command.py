@@ -44,7 +44,7 @@ def test_json_and_exit_status(arguments, status, fields):
         ("check R<=R* --ties lowst", "did you mean 'lowest'"),
         ("derive R_5(3) --problem triangular", "at least as many samples"),
         ("derive R_{99999}(n) --problem triangular", "past the limit of 1,001"),
-        ("derive R(n) --problem gaussians", "any fixed n"),
+        ("derive R(n) --problem gaussians", "try a fixed n"),
         ("bounds --error 0.6", "blind guess"),
         ("audit absent.tex", "absent.tex"),
     ],

@@ -121,7 +121,7 @@ def caveats(finding: Finding) -> Iterator[Text]:
         elif decision.link.hypothesis != s.TRUE and is_impossible(replace(decision.goal, conclusion=s.FALSE)):
             yield say("The hypothesis {} never holds, so this says nothing.", decision.link.hypothesis)
     if finding.scope.values and finding.verdict == "supported":
-        yield from (say("There is no closed form in {}: {}.", q.n, why) for why in finding.scope.values.obstacles[:1])
+        yield from (say("No closed form in {} was found: {}.", q.n, why) for why in finding.scope.values.obstacles[:1])
 
 
 def limits_used(claim: s.Statement, scope: Scope) -> Iterator[Text]:

@@ -90,7 +90,7 @@ def evaluated(expression: Expr, guards: s.Statement, scope: Scope) -> Expr:
         raise OutOfReach("a part of this is too close to zero to be evaluated") from None
     if scope.values and scope.values.obstacles and value.has(q.Quantity):
         raise OutOfReach(
-            f"there is no closed form in n, because {scope.values.obstacles[0]}; any fixed n can be had, as in R(10)"
+            f"no closed form in n can be given, because {scope.values.obstacles[0]}; try a fixed n, as in R(10)"
         )
     if value.has(f.Limit, q.Supremum, f.Order, f.SmallOrder):
         raise OutOfReach("this limit or supremum could not be found")

@@ -38,7 +38,7 @@ def by_algebra(goal: Goal) -> Outcome | None:
             return in_power_sums("tie" if isinstance(node, q.LocalTie) else "error", int(node.args[0]), goal.scope.ties)
         return None
 
-    if goal.most_votes > 8 and not isinstance(relation, s.Equal):
+    if goal.most_votes > 2 and not isinstance(relation, s.Equal):
         return None
     left, right = (multiplied_out(f.rewritten(side, definition)) for side in relation.args)
     if left != right:

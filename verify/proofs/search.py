@@ -7,11 +7,13 @@ from itertools import combinations
 from flint import fmpq
 from sympy import Expr, Rational
 
+from derivations import limits
 from derivations import quantities as q
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Unsupported
 from derivations.algebra.numbers import rational, symbolic
 from derivations.algebra.ratio import VARIABLE, Ratio
+from derivations.errors import OutOfReach
 from derivations.integers import holds_at
 from verify.proofs import candidates
 from verify.proofs.goal import Case, Goal, Outcome, Trial, refuted, undecided
@@ -40,6 +42,7 @@ def along_the_edges(goal: Goal) -> Outcome | None:
 def search(goal: Goal) -> Outcome:
     if not goal.is_about_distributions:
         return _at_points(goal)
+    limits.VOTE_WORK.enforce(work(goal, int(goal.classes)), OutOfReach)
     from verify.proofs.screening import Screen  # NumPy is slow to import, and most claims are settled without it
 
     screen = Screen(goal)

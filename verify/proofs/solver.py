@@ -18,7 +18,7 @@ _MOST_BRANCHES = 24
 
 
 @cache
-def _tactic() -> Any:
+def tactic() -> Any:
     return z3.Then("simplify", "solve-eqs", "tseitin-cnf-core", "nlsat", ctx=z3.Context())
 
 
@@ -29,14 +29,14 @@ class Solver:
         self.system = system
         declarations = "".join(f"(declare-const v{i} Real)" for i in range(system.size))
         texts = [f"(and true {' '.join([*system.definitions, *fixed])})", *options]
-        parsed = z3.parse_smt2_string(declarations + "".join(f"(assert {text})" for text in texts), ctx=_tactic().ctx)
+        parsed = z3.parse_smt2_string(declarations + "".join(f"(assert {text})" for text in texts), ctx=tactic().ctx)
         self.fixed, *self.options = parsed
         self.branches: list[Any] = []
 
     def solve(self, chosen: Sequence[int] | None = None, seconds: float = 2) -> Answer:
         options = self.options if chosen is None else [self.options[i] for i in chosen]
         for _ in range(_MOST_BRANCHES):
-            solver = _tactic().solver()
+            solver = tactic().solver()
             solver.set(timeout=int(1000 * seconds))
             solver.append(self.fixed, *options, *self.branches)
             if (status := solver.check()) != z3.sat:

@@ -14,6 +14,7 @@ from sympy import Integer, Symbol
 from derivations import layout, limits
 from derivations import quantities as q
 from derivations.algebra import functions as f
+from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined, Unsupported
 from derivations.constants import Unsure
 from derivations.errors import InputError

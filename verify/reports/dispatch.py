@@ -58,7 +58,7 @@ def _rendered(files: list[Any], format: str) -> str:
         ]
         return json.dumps({"files": rows}, indent=2)
     lines: list[str] = []
-    for file in files:
+    for file in [file for file in files if file.blocks] or files:
         state = "rewritten" if file.written else "out of date" if file.stale else "up to date"
         lines += [] if file.written else file.diff.splitlines()
         lines.append(
