@@ -52,7 +52,7 @@ class Cell:
 @lru_cache(maxsize=32)
 def cells(problem: Problem, metric: Metric, order_matters: bool) -> list[Cell]:
     """`order_matters` is whether the vote depends on how the other classes' labels are split among them."""
-    if apart := _classes_apart(problem, metric, order_matters):
+    if apart := classes_apart(problem, metric, order_matters):
         return apart
     if not layout.is_polynomial(problem):
         raise OutOfReach("the densities are not piecewise polynomial, and the classes do not lie apart")
@@ -96,7 +96,7 @@ def _only_atoms(problem: Problem, metric: Metric) -> Iterator[Cell]:
         yield from _shells(query, [shells[square] for square in sorted(shells)])
 
 
-def _classes_apart(problem: Problem, metric: Metric, order_matters: bool) -> list[Cell] | None:
+def classes_apart(problem: Problem, metric: Metric, order_matters: bool) -> list[Cell] | None:
     """Where every query meets the classes whole, its own first."""
     ranges = layout.distance_ranges(problem, metric)
     if ranges is None:

@@ -88,6 +88,12 @@ class Numbers(Meaning):
                 return fmpq(0), fmpq(0)
         raise Unsure(expression)
 
+    def ball(self, expression: Expr, digits: int) -> Expr:
+        return f.Ball(*map(symbolic, self.enclosure(expression, digits)))
+
+    def approximately(self, expression: Expr) -> float:
+        return float(symbolic(self.enclosure(expression, 17)[0]))
+
     def simplified(self, expression: Expr) -> Expr:
         """With every quantity, known value, case and extreme resolved."""
 

@@ -16,13 +16,14 @@ from itertools import pairwise
 from math import comb, factorial, prod
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
-from sympy import Integer
+from sympy import Expr, Integer
 
 from derivations import limits
 from derivations import sequences as closed
-from derivations.algebra.numbers import X
+from derivations.algebra.functions import Bound, Choose, Total
+from derivations.algebra.numbers import X, symbolic
 from derivations.algebra.ratio import Ratio
-from derivations.cells import Cell, Vertex, cells, t, x
+from derivations.cells import Cell, Vertex, cells, classes_apart, t, x
 from derivations.errors import InputError, OutOfReach
 from derivations.problem import Event, Metric, Problem, Ties
 from derivations.votes import chance
@@ -108,3 +109,13 @@ def _edges(integrand: fmpq_mpoly, polygon: Sequence[Vertex]) -> Iterator[tuple[f
             for row in rows:
                 along = along * line + row
             yield along, t0, t1
+
+
+def for_two_classes_apart(problem: Problem, k: Expr, n: Expr, metric: Metric) -> Expr | None:
+    """R_k(n) for a symbolic odd k, eq. (2): the vote errs when the query's class has too few samples to win."""
+    if len(problem.classes) != 2 or classes_apart(problem, metric, False) is None:
+        return None
+    j, (p, other) = Bound("j"), (symbolic(category.prior) for category in problem.classes)
+    if p == other:
+        return p**n * Total(Choose(n, j), j, 0, (k - 1) / 2)
+    return Total(Choose(n, j) * (p ** (j + 1) * other ** (n - j) + other ** (j + 1) * p ** (n - j)), j, 0, (k - 1) / 2)

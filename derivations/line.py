@@ -70,10 +70,6 @@ class Span(Generic[T]):
     sample: Real
     result: T | None
 
-    @property
-    def is_point(self) -> bool:
-        return self.left is self.right
-
 
 def spans(function: Callable[[Near], T], low: fmpq, high: fmpq, *, points: bool = True) -> Iterator[Span[T]]:
     """Cover the closed interval from left to right. Without `points`, only the open intervals."""

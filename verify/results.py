@@ -57,13 +57,13 @@ class Comparison:
     precise: str | None
     digits: int
     """To how many the quadrature is right, and agrees with the exact value if there is one."""
-    estimate: float | None
-    standard_error: float | None
-    distance: float | None
+    agrees: bool
+    estimate: float | None = None
+    standard_error: float | None = None
+    distance: float | None = None
     """From the estimate to the derived value, in standard errors."""
     claimed: Math | None = None
     distance_from_claimed: float | None = None
-    agrees: bool = True
 
 
 @dataclass(frozen=True)

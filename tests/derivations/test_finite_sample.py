@@ -86,3 +86,10 @@ def test_the_bayes_risk_of_named_densities_against_quadrature(first, second):
     assert abs(Fraction(coverhart.derive("R^*", problem=problem, digits=30).value) - measured.value) < Fraction(
         1, 10**29
     )
+
+
+@pytest.mark.parametrize("prior", ["1/2", "1/5"])
+def test_the_sum_for_every_k_is_the_closed_form_for_each(prior):
+    problem = {"class": [{"density": "uniform(0, 1)", "prior": prior}, {"density": "uniform(5, 7)"}]}
+    general = coverhart.derive("R_k(n)", problem=problem).sympy
+    assert general.subs({"k": 5, "n": 8}).doit() == coverhart.derive("R_5(8)", problem=problem).sympy

@@ -1,5 +1,5 @@
 """From a claim to its result.
 
-`judging` reads the formula, `scoping` finds where it holds, and the other modules add the evidence: a witness, the
+`judging` reads the formula, `scoping` finds where it holds, and `explaining` adds the evidence: a witness, the
 three routes, a correction, tightness. `files` reads claims files, and `kinds` computes what is not a formula.
 """

@@ -2,30 +2,28 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from flint import fmpq
 from sympy import Expr, Integer
 
 from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined, Unsupported
-from derivations.algebra.numbers import rational, symbolic
 from derivations.constants import Numbers, Unsure
 from derivations.errors import InputError
 from verify.claims.scoping import Finding
 from verify.claims.witnesses import at_the_case
-from verify.evaluation.values import FINITE_SAMPLE, Values, event_of
-from verify.notation.decimals import decimal
+from verify.evaluation.values import FINITE_SAMPLE, Values, as_ball, event_of, value_at
+from verify.notation.decimals import decimal, right_digits
 from verify.notation.sentences import math, value_of
+from verify.proofs.goal import Case
 from verify.reports.prose import Math
 from verify.results import Comparison
 
 MOST_STANDARD_ERRORS = 6
-"""The simulator's error bars are cautious, so chance takes it this far less than once in 10^8 comparisons."""
+"""A normal error goes this far twice in 10^9 comparisons, and the simulator's error bars are cautious."""
 _LARGE = 60
 """Past this n quadrature is slow, and a closed form is checked as well at a small one."""
 _MOST_COMPARED, _MOST_SIMULATED_SAMPLES = 4, 20_000
@@ -40,68 +38,47 @@ def comparisons(finding: Finding) -> tuple[Comparison, ...]:
     if finding.verdict == "refuted":
         values.used.clear()
         at_the_case(decision.goal.claim, decision)
-    rows: dict[Expr, Comparison] = {}
-    for quantity, value in list(values.used.items()):
-        if len(rows) == _MOST_COMPARED:
-            break
-        at_witness = [case.values[q.n]] if case.values.get(q.n, _LARGE + 1) <= _LARGE else []
-        for size in [*at_witness, *_small_sizes(quantity)]:
-            at = dict.fromkeys(quantity.args[1].free_symbols, size) if isinstance(quantity, FINITE_SAMPLE) else {}
+    rows: dict[str, Comparison] = {}
+    for quantity, closed in list(values.used.items()):
+        for at in _points(quantity, case) if len(rows) < _MOST_COMPARED else ():
             with suppress(InputError, Undefined, Unsure):
-                fixed = f.substituted(quantity, at)
-                rows[fixed] = rows.get(fixed) or _with_the_claim(
-                    _compared(fixed, value, tuple(at.items()), values), quantity, at, finding
+                row = _compared(
+                    f.substituted(quantity, at), value_at(closed, at, values.digits), closed.has(f.Ball), values
                 )
+                rows.setdefault(row.quantity, _with_the_claim(row, quantity, at, finding))
                 break
     return tuple(rows.values())
 
 
-def _small_sizes(quantity: Expr) -> list[Expr]:
-    least = quantity.args[0] if isinstance(quantity, q.SampleRisk | q.SampleTie) else Integer(1)
-    return [least + 1, least + 5]
+def _points(quantity: Expr, case: Case) -> list[dict[Expr, Expr]]:
+    """Where to compare it: the first of these at which it is defined."""
+    if not isinstance(quantity, FINITE_SAMPLE):
+        return [{}]
+    least = Integer(1) if isinstance(quantity, q.PairMean) else quantity.args[0]
+    at_witness = [case.values[q.n]] if case.values.get(q.n, _LARGE + 1) <= _LARGE else []
+    return [dict.fromkeys(quantity.args[1].free_symbols, size) for size in (*at_witness, least + 1, least + 5)]
 
 
 @lru_cache(maxsize=1024)
-def _compared(quantity: Expr, closed: Expr, at: tuple[tuple[Expr, Expr], ...], values: Values) -> Comparison:
-    value = closed
-    if at:
-        value = f.Ball(*map(symbolic, Numbers({v: rational(x) for v, x in at}).enclosure(closed, values.digits + 10)))
-        with suppress(InputError):  # too long to write out
-            value = f.substituted(closed, dict(at))
-    middle, radius = Numbers().enclosure(value, values.digits + 10)
+def _compared(quantity: Expr, value: Expr, is_numeric: bool, values: Values) -> Comparison:
+    """A numeric value came from quadrature already, so only the simulation can check it."""
     is_large = isinstance(quantity, FINITE_SAMPLE) and quantity.args[1] > _LARGE
-    # A value that came from quadrature is not computed again more finely.
     wanted = min(values.digits, 20) if is_large else values.digits
-    measured = _as_measured(closed) if isinstance(closed, f.Ball) else replace(values, digits=wanted).measured(quantity)
-    ball = f.Ball(symbolic(measured.value), symbolic(measured.error))
-    agrees = abs(middle - rational(measured.value)) <= radius + rational(measured.error)
-    digits = min(measured.digits, values.digits)
+    measured = value if is_numeric else as_ball(replace(values, digits=wanted).measured(quantity))
+    (middle, radius), (other, error) = (Numbers().enclosure(each, values.digits + 10) for each in (value, measured))
+    digits = right_digits(measured, values.digits)
     row = Comparison(
         _name(quantity),
-        None if closed.has(f.Ball) else value_of(value),
-        decimal(ball, digits),
+        None if is_numeric else value_of(value),
+        decimal(measured, max(1, digits)),
         digits,
-        None,
-        None,
-        None,
-        agrees=agrees,
+        abs(middle - other) <= radius + error,
     )
-    if (estimate := simulated(quantity, values)) is None:
+    if (estimate := _simulated(quantity, values)) is None:
         return row
-    distance = estimate.distance(_float(middle))
-    return replace(
-        row,
-        estimate=estimate.estimate,
-        standard_error=estimate.standard_error,
-        distance=distance,
-        agrees=agrees and distance <= MOST_STANDARD_ERRORS,
-    )
-
-
-def _as_measured(ball: Expr) -> Any:
-    from verify.precision import Approximation
-
-    return Approximation(*(Fraction(number.p, number.q) for number in ball.args))
+    distance = estimate.distance(Numbers().approximately(value))
+    row = replace(row, estimate=estimate.estimate, standard_error=estimate.standard_error, distance=distance)
+    return replace(row, agrees=row.agrees and distance <= MOST_STANDARD_ERRORS)
 
 
 def _name(quantity: Expr) -> Math:
@@ -111,11 +88,7 @@ def _name(quantity: Expr) -> Math:
     return Math(f"{name}, n = {quantity.args[1]}", f"{name.latex},\\ n = {quantity.args[1]}")
 
 
-def _float(value: fmpq) -> float:
-    return int(value.p) / int(value.q)
-
-
-def simulated(quantity: Expr, values: Values) -> Any:
+def _simulated(quantity: Expr, values: Values) -> Any:
     from verify.simulation import cross_check
 
     if not isinstance(quantity, (q.BayesRisk, *q.VOTES)):
@@ -137,6 +110,6 @@ def _with_the_claim(row: Comparison, quantity: Expr, at: dict[Expr, Expr], findi
         return row
     with suppress(InputError, Unsupported, Unsure, Undefined):
         claimed = finding.scope.reduced(f.substituted(sides[sides[0] == quantity], case.values))
-        distance = abs(_float(Numbers().enclosure(claimed, 17)[0]) - (row.estimate or 0)) / row.standard_error
+        distance = abs(Numbers().approximately(claimed) - (row.estimate or 0)) / row.standard_error
         return replace(row, claimed=value_of(Numbers().simplified(claimed)), distance_from_claimed=distance)
     return row

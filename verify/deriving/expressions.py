@@ -103,11 +103,13 @@ def evaluated(expression: Expr, guards: s.Statement, scope: Scope) -> Expr:
 
 def _range(expression: Expression, value: Expr) -> s.Statement:
     bounds = []
-    if q.n in expression.value.free_symbols and (start := first_value(expression.guards, q.n)):
+    if {q.n, q.k} <= expression.value.free_symbols:
+        bounds += [guard for guard in s.conjuncts(expression.guards) if guard.free_symbols == {q.n, q.k}]
+    elif q.n in expression.value.free_symbols and (start := first_value(expression.guards, q.n)):
         bounds.append(s.AtLeast(q.n, start))
     if q.r in value.free_symbols and not value.has(f.Cases):
         bounds += [s.AtLeast(q.r, 0), s.AtMost(q.r, sympy.S.Half)]
-    if q.k in value.free_symbols and expression.value.has(q.Rho, q.LocalRisk):
+    if q.k in value.free_symbols and expression.value.has(q.Rho, q.LocalRisk, q.SampleRisk):
         bounds.append(s.Equal(f.Remainder(q.k, 2), 1))
     return s.conjunction(*bounds)
 

@@ -11,7 +11,8 @@ from derivations.errors import InputError
 from derivations.expectations import at_one_atom
 from verify.claims.claim import Claim, Context
 from verify.claims.corrections import holds
-from verify.claims.judging import explained, general_if_possible, on_the_problem
+from verify.claims.explaining import explained
+from verify.claims.judging import general_if_possible, on_the_problem
 from verify.claims.scoping import Finding, NeedsProblem
 from verify.notation.errors import NotationError
 from verify.notation.formula import Formula, read_formula

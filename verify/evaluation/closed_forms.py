@@ -11,11 +11,12 @@ from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined, Unsupported
-from derivations.algebra.numbers import multiplied_out, symbolic, written_out
+from derivations.algebra.numbers import multiplied_out, written_out
 from derivations.algebra.ratio import VARIABLE, Ratio
 from derivations.conditional import in_posteriors
 from derivations.constants import Numbers, Unsure
 from derivations.expectations import treats_classes_alike
+from derivations.finite_sample import for_two_classes_apart
 from derivations.integration import Section, sections
 from derivations.power_sums import in_power_sums
 from derivations.rho import HALF, majorant, rho, rho_as_a_sum
@@ -40,7 +41,7 @@ def closed_form(expression: Expr, scope: Scope) -> Expr:
 
 def _constant(constant: Expr, digits: int) -> Expr:
     if constant.has(f.Ball):
-        return f.Ball(*map(symbolic, Numbers().enclosure(constant, digits)))
+        return Numbers().ball(constant, digits)
     return constant if constant.is_infinite else multiplied_out(Numbers().simplified(constant))
 
 
@@ -99,6 +100,8 @@ def _spelled_out(node: Any, scope: Scope) -> Expr | None:
         if isinstance(node, q.Rho):
             return written_out(rho(int(k)), argument)
         return f.rewritten(majorant(int(k), argument), lambda inner: _spelled_out(inner, scope))
+    if isinstance(node, q.SampleRisk) and node.args[0] == q.k and scope.values:
+        return for_two_classes_apart(scope.values.problem, q.k, node.args[1], scope.values.metric)
     if not isinstance(node, q.LocalRisk | q.LocalTie):
         return None
     if not (k := node.args[0]).is_Integer:

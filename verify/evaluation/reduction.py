@@ -10,7 +10,7 @@ from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined, Unsupported
-from derivations.algebra.numbers import rational, symbolic
+from derivations.algebra.numbers import rational
 from derivations.algebra.ratio import VARIABLE
 from derivations.asymptotics import limit_of, without_orders
 from derivations.constants import Unsure, sign
@@ -18,7 +18,7 @@ from derivations.integration import integrate
 from derivations.problem import Ties
 from derivations.sums import without_sums
 from derivations.suprema import supremum
-from verify.evaluation.values import Values
+from verify.evaluation.values import Values, as_ball
 from verify.settings import Settings
 
 
@@ -78,7 +78,7 @@ class Scope:
 
         numeric = Numeric(context(self.digits + 30))
         measured = numeric.integral(f.Integral(body, variable, low, high), numeric(low), numeric(high), self.digits)
-        return f.Ball(symbolic(measured.value), symbolic(measured.error))
+        return as_ball(measured)
 
 
 def _settled(node: Any) -> Any:

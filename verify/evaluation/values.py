@@ -1,7 +1,6 @@
 """What the quantities are worth on one problem: exactly where that can be had, and otherwise to many digits."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -92,7 +91,11 @@ def _value(quantity: Expr, problem: Problem, ties: Ties, metric: Metric, digits:
         if isinstance(quantity, FINITE_SAMPLE) and quantity.args[1].free_symbols:
             raise OutOfReach(str(error) if isinstance(error, OutOfReach) else "it is not a polynomial") from None
     measured = _measured(quantity, problem, ties, metric, digits)
-    return f.Ball(symbolic(measured.value), symbolic(measured.error)) if measured.error else symbolic(measured.value)
+    return as_ball(measured) if measured.error else symbolic(measured.value)
+
+
+def as_ball(measured: "Approximation") -> Expr:
+    return f.Ball(symbolic(measured.value), symbolic(measured.error))
 
 
 @lru_cache(maxsize=256)
@@ -115,11 +118,15 @@ def _finite_sample(quantity: Expr, problem: Problem, ties: Ties, metric: Metric,
         if isinstance(quantity, q.PairMean):
             return symbolic(at_one_n(neighbour_cells(problem), neighbour_integrand(first, ties), 1, int(size)))
         return symbolic(risk_at(problem, k, int(size), ties, event_of(quantity), metric))
-    if not size.is_Integer:
-        return f.substituted(closed, {q.n: size})
-    with suppress(InputError):  # too long to write out
-        return f.substituted(closed, {q.n: size})
-    return f.Ball(*map(symbolic, Numbers({q.n: rational(size)}).enclosure(closed, digits + 10)))
+    return value_at(closed, {q.n: size}, digits) if size.is_Integer else f.substituted(closed, {q.n: size})
+
+
+def value_at(closed: Expr, at: dict[Expr, Expr], digits: int) -> Expr:
+    """Exact, unless that is too long to write out."""
+    try:
+        return f.substituted(closed, at)
+    except InputError:
+        return Numbers({variable: rational(value) for variable, value in at.items()}).ball(closed, digits + 10)
 
 
 @lru_cache(maxsize=1024)

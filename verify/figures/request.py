@@ -52,9 +52,8 @@ def label(node: Basic, otherwise: str = "") -> str:
 def as_float(expression: Expr, numbers: Numbers | None = None) -> float:
     """Not a number where it is undefined."""
     try:
-        middle, _ = (numbers or Numbers()).enclosure(expression, 10)
+        return (numbers or Numbers()).approximately(expression)
     except (Undefined, Unsure):
         return float("nan")
     except Unsupported:
         raise InputError("this formula cannot be drawn: it has more variables than the figure has axes") from None
-    return int(middle.p) / int(middle.q)

@@ -1,5 +1,5 @@
 """The notation, in both directions.
 
 Reading: `tokens` -> `nesting` -> `definitions` (let) -> `spelling` -> `clauses` -> `grammar` -> `expressions` ->
-`formula`. Writing: `printing`, and `breaking` for long formulas.
+`chains` -> `formula`. Writing: `printing`, with `ordering` and `fractions`, and `sentences` for prose.
 """

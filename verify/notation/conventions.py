@@ -27,7 +27,6 @@ class Name:
     bayes: bool = False
     ruled: bool = False
     """It carries a mark that can only mean the nearest-neighbour rule."""
-    limiting: bool = False
     index: Items = ()
     unknown: Item | None = None
     primed: bool = False
@@ -48,10 +47,8 @@ class Name:
             self.ruled = self.ruled or not rule["alone"]
             if count := rule["before"] or rule["after"] or rule["alone"]:
                 self.index = (Token(count.lower(), place.span),)
-        elif text == r"\infty":
-            self.limiting = True
         else:
-            return bool(_ERROR.fullmatch(text))
+            return text == r"\infty" or bool(_ERROR.fullmatch(text))
         return True
 
 

@@ -3,8 +3,10 @@
 from decimal import Context, Decimal
 
 from flint import fmpq
-from sympy import Expr
+from sympy import Basic, Expr
 
+from derivations.algebra.functions import Ball, Floor
+from derivations.algebra.numbers import digits_in
 from derivations.constants import Numbers
 
 
@@ -31,3 +33,9 @@ def scientific(text: str) -> str:
     """A decimal in LaTeX."""
     mantissa, _, exponent = text.partition("e")
     return f"{mantissa} \\times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def right_digits(node: Basic, most: int) -> int:
+    """To how many significant digits its least accurate number is known."""
+    balls = (ball.args for ball in node.atoms(Ball))
+    return int(min([most, *(digits_in(Floor(abs(middle) / (2 * radius))) for middle, radius in balls if radius)]))

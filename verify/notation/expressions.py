@@ -4,7 +4,7 @@ SymPy turns R/R into 1 at once, so the conditions under which each step is defin
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import pairwise
@@ -22,38 +22,19 @@ from derivations.algebra.evaluator import Undefined, Unsupported
 from derivations.algebra.numbers import digits_in, power, symbolic
 from derivations.constants import Numbers, Unsure
 from derivations.errors import InputError
-from derivations.expectations import everywhere
-from verify.notation import binders
+from verify.notation import binders, calls
 from verify.notation.errors import NotationError
-from verify.notation.grammar import span
+from verify.notation.grammar import head, span
 
 RELATIONS = {"=": s.Equal, r"\ne": s.Unequal, "<": s.Less, r"\le": s.AtMost, ">": s.Greater, r"\ge": s.AtLeast}
 _NAMES = {"n": q.n, "k": q.k, "M": q.M, "r": q.r, "x": q.x, "x'": q.neighbour}
 _CONSTANTS = {"e": sympy.E, r"\pi": sympy.pi, r"\infty": sympy.oo}
-_FUNCTIONS: dict[str, Callable[..., Expr]] = {
-    r"\exp": sympy.exp,
-    r"\arctan": sympy.atan,
-    r"\Phi": f.Phi,
-    "Mean": q.Mean,
-    "Variance": q.Variance,
-    "O": f.Order,
-    r"\mathcal{O}": f.Order,
-    "o": f.SmallOrder,
-    **dict.fromkeys(["|", "abs"], lambda value: abs(value) if value.is_Rational else f.Magnitude(value)),
-    **dict.fromkeys([r"\lfloor", "floor"], f.Floor),
-    **dict.fromkeys([r"\lceil", "ceil"], lambda value: -f.Floor(-value)),
-}
-
-
-def _head(tree: Any) -> Any:
-    """The atom of a factor."""
-    return tree.children[0] if tree.data == "factor" else tree
 
 
 def _ends_at_a_space(denominator: Any, factors: list[Expr]) -> bool:
     """As in M/(M-1) R*: a plain divisor, a space, and then a risk."""
     first, second = denominator.children[:2]
-    is_spaced = span(second)[0] > span(first)[1] and _head(first).data != "function"
+    is_spaced = span(second)[0] > span(first)[1] and head(first).data != "function"
     return is_spaced and not factors[0].has(q.Quantity) and bool(factors[1].has(q.Quantity))
 
 
@@ -156,7 +137,7 @@ class Translator:
             if not isinstance(child, Tree):
                 operator, sign = (str(child), 1) if child.type == "OPERATOR" else (operator, -1 if child == "-" else 1)
                 continue
-            factors = self._factors(child.children if child.data == "product" else [child])
+            factors = self.factors(child.children if child.data == "product" else [child])
             if operator == "/" and len(factors) > 1 and _ends_at_a_space(child, factors):
                 total, factors = total * Mul(*factors[1:]), factors[:1]
             if operator == "/" and len(factors) > 1:
@@ -166,21 +147,21 @@ class Translator:
             if operator == r"\bmod":
                 total = f.Remainder(total, value)
             else:
-                total *= self._raised(value, S.NegativeOne, child) if operator == "/" else value
+                total *= self.raised(value, S.NegativeOne, child) if operator == "/" else value
             limits.NUMBER_DIGITS.enforce(digits_in(total.as_coeff_Mul(rational=True)[0]))
         return total
 
     def _product(self, tree: Any) -> Expr:
-        product = Mul(*self._factors(tree.children))
+        product = Mul(*self.factors(tree.children))
         limits.NUMBER_DIGITS.enforce(digits_in(product.as_coeff_Mul(rational=True)[0]))
         return product
 
-    def _factors(self, trees: list[Any]) -> list[Expr]:
+    def factors(self, trees: list[Any]) -> list[Expr]:
         for before, after in pairwise(trees):
             self._refuse_unclear_neighbours(before, after)
         values, position = [], 0
         while position < len(trees):
-            if _head(trees[position]).data != "function":
+            if head(trees[position]).data != "function":
                 values.append(self.value(trees[position]))
                 position += 1
                 continue
@@ -188,63 +169,19 @@ class Translator:
             if not rest:
                 raise NotationError("this function has no argument", span(trees[position]))
             # Without brackets, a function takes the factors up to the next function.
-            ends = (
-                i for i, tree in enumerate(rest[1:], 1) if _head(tree).data == "function" != _head(rest[i - 1]).data
-            )
-            count = 1 if _head(rest[0]).data == "brackets" else next(ends, len(rest))
-            values.append(self._applied(trees[position], rest[:count]))
+            ends = (i for i, tree in enumerate(rest[1:], 1) if head(tree).data == "function" != head(rest[i - 1]).data)
+            count = 1 if head(rest[0]).data == "brackets" else next(ends, len(rest))
+            values.append(calls.applied(self, trees[position], rest[:count]))
             position += 1 + count
         return values
 
     def _refuse_unclear_neighbours(self, before: Any, after: Any) -> None:
         is_letter = before.data == "name" or (before.data == "call" and before.children[0].value.written.isalpha())
-        if (before.data == "number" and _head(after).data == "number") or (is_letter and after.data == "number"):
+        if (before.data == "number" and head(after).data == "number") or (is_letter and after.data == "number"):
             raise NotationError("an operator is missing before this number; write \\cdot, _ or ^", span(after))
         is_fraction = after.data == "call" and after.children[0] == r"\frac"
         if before.data == "number" and is_fraction and all(part.data == "number" for part in after.children[1:]):
             raise NotationError("this could be a mixed number or a product; write + or \\cdot", span(after))
-
-    def _applied(self, function: Any, operands: list[Any]) -> Expr:
-        name = str(_head(function).children[0])
-        scripts = {str(c.children[0]): c.children[1] for c in function.children[1:] if isinstance(c, Tree)}
-        if len(scripts) < len(function.children) - 1 or ("_" in scripts and name != r"\log"):
-            raise NotationError("this script has no meaning here", span(function))
-        brackets, suffixes = _head(operands[0]), list[Any]()
-        with self.own_guards() as guards:
-            if brackets.data == "brackets" and brackets.children[0] in ("(", "[", r"\{"):
-                inner = brackets.children[1]
-                suffixes = operands[0].children[1:] if operands[0] is not brackets else []
-                trees = inner.children if inner.data == "list" else [inner]
-                if suffixes and name in ("Mean", "Variance") and brackets.children[0] == "(":
-                    raise NotationError("write E[(...)^2] or (E[...])^2, to show what is raised", span(operands[0]))
-                arguments = [binders.polynomial_root(self, trees)] if name == "root" else list(map(self.value, trees))
-            else:
-                arguments = [Mul(*self._factors(operands))]
-            value = self._called(name, arguments, function)
-        self.guards += map(everywhere, guards) if name in ("Mean", "Variance") else guards
-        if "_" in scripts:
-            value *= self._raised(self._called(name, [self.value(scripts["_"])], function), S.NegativeOne, function)
-        if "^" in scripts:
-            if not (exponent := self.value(scripts["^"])).is_positive:
-                raise NotationError("inverse functions are not part of the notation", span(function))
-            value = self._raised(value, exponent, function)
-        return self._suffixed(value, suffixes, operands[0])
-
-    def _called(self, name: str, arguments: list[Expr], tree: Any) -> Expr:
-        if name in (r"\min", r"\max") and len(arguments) > 1:
-            return (f.Least if name == r"\min" else f.Greatest)(*arguments)
-        if name == "binom" and len(arguments) == 2:
-            return f.Choose(*arguments)
-        if len(arguments) != 1 or name in (r"\min", r"\max", "binom"):
-            raise NotationError(f"this function cannot take {len(arguments)} argument(s)", span(tree))
-        if name == r"\log":
-            self.require(s.Greater(arguments[0], 0), "the logarithm of a number that is not positive", tree)
-            return sympy.log(arguments[0])
-        if name in ("Mean", "Variance") and arguments[0].has(q.neighbour, q.NeighbourPosterior):
-            size = self.bound.get("n", q.n)
-            mean, square = (q.PairMean(arguments[0] ** degree, size) for degree in (1, 2))
-            return mean if name == "Mean" else square - mean**2
-        return arguments[0] if name == "root" else _FUNCTIONS[name](arguments[0])
 
     def _function(self, tree: Any) -> Expr:
         raise NotationError("this function has no argument", span(tree))
@@ -253,15 +190,15 @@ class Translator:
         atom, *suffixes = tree.children
         if atom.data == "name" and isinstance(suffixes[0], Tree) and suffixes[0].children[0] == "_":
             raise NotationError(f"unknown symbol: {atom.children[0]} with a subscript", span(tree))
-        return self._suffixed(self.value(atom), suffixes, tree)
+        return self.suffixed(self.value(atom), suffixes, tree)
 
-    def _suffixed(self, value: Expr, suffixes: list[Any], tree: Any) -> Expr:
+    def suffixed(self, value: Expr, suffixes: list[Any], tree: Any) -> Expr:
         signs = [str(suffix.children[0] if isinstance(suffix, Tree) else suffix) for suffix in suffixes]
         if "_" in signs or len(set(signs)) < len(signs):
             raise NotationError("these scripts are unclear; add brackets", span(tree))
         for sign, suffix in zip(signs, suffixes, strict=True):
             if sign == "^":
-                value = self._raised(value, self.value(suffix.children[1]), tree)
+                value = self.raised(value, self.value(suffix.children[1]), tree)
             elif sign == "!":
                 self.require(s.AtLeast(value, 0), "the factorial of a negative number", tree)
                 value = f.Factorial(value)
@@ -269,7 +206,7 @@ class Translator:
                 value /= 100
         return value
 
-    def _raised(self, base: Expr, exponent: Expr, tree: Any) -> Expr:
+    def raised(self, base: Expr, exponent: Expr, tree: Any) -> Expr:
         if exponent.is_Rational and not base.is_positive:
             if not exponent.is_Integer:
                 self.require(s.AtLeast(base, 0), "a root of a negative number", tree)
@@ -280,7 +217,7 @@ class Translator:
     def _brackets(self, tree: Any) -> Expr:
         opening, inner = tree.children
         value = self.value(inner)
-        return _FUNCTIONS[opening](value) if opening in _FUNCTIONS else value
+        return calls.FUNCTIONS[opening](value) if opening in calls.FUNCTIONS else value
 
     def _cases(self, tree: Any) -> Expr:
         arguments: list[Any] = []
@@ -298,9 +235,9 @@ class Translator:
         name, *groups = tree.children
         arguments = [self.value(group) for group in groups]
         if name == r"\frac":
-            return arguments[0] * self._raised(arguments[1], S.NegativeOne, groups[1])
+            return arguments[0] * self.raised(arguments[1], S.NegativeOne, groups[1])
         if name == r"\sqrt":
-            return self._raised(arguments[1], self._raised(arguments[0], S.NegativeOne, tree), tree)
+            return self.raised(arguments[1], self.raised(arguments[0], S.NegativeOne, tree), tree)
         if name == r"\binom":
             return f.Choose(*arguments)
         if name == "GreatestPosterior":
@@ -308,30 +245,10 @@ class Translator:
         if name == "otherwise":
             raise NotationError("a single value is needed here", span(tree))
         quantity = getattr(q, name)(*arguments)
-        self._require_in_range(quantity, tree)
+        calls.require_in_range(self, quantity, tree)
         if name.value.written:
             self.symbols.setdefault(quantity, name.value.written)
         return quantity
-
-    def _require_in_range(self, quantity: Expr, tree: Any) -> None:
-        if not quantity.args:
-            return
-        index, *rest = quantity.args
-        is_class = isinstance(quantity, q.Posterior | q.NeighbourPosterior)
-        if index.is_number:
-            (limits.CLASSES if is_class else limits.NEIGHBOURS).enforce(index)
-        if index.is_number and not index.is_Integer:
-            raise NotationError("this subscript must be a whole number", span(tree))
-        if not index.has(f.Bound):
-            self.require(s.AtLeast(index, 1), "a subscript below 1", tree)
-            if is_class and index not in (1, 2):
-                self.guards.append(s.AtLeast(q.M, index))
-        if isinstance(quantity, q.SampleRisk | q.SampleTie):
-            limits.SAMPLES.enforce(rest[0] if rest[0].is_number else 0)
-            self.require(s.AtLeast(rest[0], index), "there must be at least as many samples as neighbours", tree)
-        elif rest and rest[0] != q.r:
-            inside = s.All(s.AtLeast(rest[0], 0), s.AtMost(rest[0], S.Half))
-            self.require(inside, "the argument of ρ lies outside [0, 1/2]", tree)
 
     def _big(self, tree: Any) -> Expr:
         return binders.big_operator(self, tree)

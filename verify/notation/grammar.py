@@ -83,6 +83,11 @@ def span(tree: Any) -> Span:
     return (tree.meta.start_pos, tree.meta.end_pos) if isinstance(tree, lark.Tree) else tree.value.span
 
 
+def head(tree: Any) -> Any:
+    """The atom of a factor."""
+    return tree.children[0] if tree.data == "factor" else tree
+
+
 def _terminal(kind: str, token: Token) -> lark.Token:
     terminal = lark.Token(kind, token.text, token.span[0], 1, 1, 1, 1, token.span[1])
     terminal.value = token

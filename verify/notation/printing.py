@@ -10,19 +10,19 @@
 
 import re
 from functools import lru_cache
-from itertools import groupby
 from typing import Any
 
 import sympy
 from flint import fmpz
-from sympy import Basic, Expr, Integer, Mul, Pow
+from sympy import Basic, Expr
 
 from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.numbers import written_out
 from verify.notation.decimals import decimal, scientific
-from verify.notation.ordering import ordered_factors, ordered_terms
+from verify.notation.fractions import is_below_the_line, is_tall, shared_denominator, split_fraction
+from verify.notation.ordering import ordered_terms
 
 RELATIONS = {
     s.Equal: ("=", "="),
@@ -91,8 +91,8 @@ class Printer:
         if node in _CONSTANTS:
             return self.pick(*_CONSTANTS[node])
         if node.is_Add:
-            return self._product(node) if _shared_denominator(node) > 1 else "".join(self.signed_terms(node))
-        if node.is_Mul or node.is_Number or _is_below_the_line(node):
+            return self._product(node) if shared_denominator(node) > 1 else "".join(self._signed_terms(node))
+        if node.is_Mul or node.is_Number or is_below_the_line(node):
             return self._product(node)
         if node.is_Pow or node.func is sympy.exp:
             return self._power(*node.as_base_exp())
@@ -112,7 +112,7 @@ class Printer:
         ]
         return self.pick(r" \quad (", "   (") + self.pick(r",\ ", ", ").join(parts) + ")" if parts else ""
 
-    def signed_terms(self, node: Expr) -> list[str]:
+    def _signed_terms(self, node: Expr) -> list[str]:
         first, *rest = map(self.show, ordered_terms(node))
         # A polynomial in an integer reads as one unit, as in (n+1).
         tight = (
@@ -124,13 +124,13 @@ class Printer:
         space = "" if tight and not node.has(f.Inert) else " "
         return [first, *(f"{space}-{space}{t[1:]}" if t.startswith("-") else f"{space}+{space}{t}" for t in rest)]
 
-    def bracketed(self, text: str, pair: str = "()") -> str:
+    def _bracketed(self, text: str, pair: str = "()") -> str:
         if self.tex and re.search(r"\\(frac|sum|prod|int|binom|begin)", text):
             return f"\\left{pair[0]}{text}\\right{pair[1]}"
         return pair[0] + text + pair[1]
 
     def _script(self, sign: str, node: Any) -> str:
-        text = node if isinstance(node, str) else Printer(self.tex, self.symbols)._in_script(node)
+        text = node if isinstance(node, str) else self._in_script(node)
         if not self.tex and text.isdigit():
             return text.translate(_RAISED if sign == "^" else _LOWERED)
         return sign + (text if len(text) == 1 else self.pick(f"{{{text}}}", f"({text})"))
@@ -140,30 +140,10 @@ class Printer:
             return f"{node.p}/{node.q}"
         return self.show(node) if self.tex else self.show(node).replace(" + ", "+").replace(" - ", "-")
 
-    def split_fraction(self, node: Expr) -> tuple[bool, list[Expr], list[Expr]]:
-        """Whether it is negative, and the factors above and below the line."""
-        coefficient, rest = Integer(1), list[Expr]()
-        for factor in _flattened(node):
-            if factor.is_Rational:
-                coefficient *= factor
-            elif (shared := _shared_denominator(factor)) > 1:
-                coefficient, rest = coefficient / shared, [*rest, factor * shared]
-            elif factor == -sympy.oo:
-                coefficient, rest = -coefficient, [*rest, sympy.oo]
-            else:
-                rest.append(factor)
-        rest = _under_one_root(rest)
-        above = [factor for factor in rest if not _is_below_the_line(factor)]
-        below = [_inverted(factor) for factor in rest if _is_below_the_line(factor)]
-        top, bottom = ([Integer(part)] if part != 1 else [] for part in (abs(coefficient.p), coefficient.q))
-        if abs(coefficient) in self.symbols:  # the author wrote it as a decimal
-            top, bottom = [abs(coefficient)], []
-        return bool(coefficient < 0), top + ordered_factors(above), bottom + ordered_factors(_with_runs(below))
-
     def _product(self, node: Expr) -> str:
-        negative, above, below = self.split_fraction(node)
+        negative, above, below = split_fraction(node, self.symbols)
         sign = "-" if negative else ""
-        beside = [factor for factor in above if _is_tall(factor)] if below else []
+        beside = [factor for factor in above if is_tall(factor)] if below else []
         risks = [factor for factor in above if factor.has(q.Quantity) or factor in beside]
         if self.tex and below and len(risks) < len(above) and not any(factor.has(q.Quantity) for factor in below):
             beside = risks
@@ -177,21 +157,20 @@ class Printer:
         bottom = f"({bottom})" if len(below) > 1 or below[0].is_Add or isinstance(below[0], f.Binder) else bottom
         return sign + (self._joined(beside, f"({top}/{bottom})") if beside else f"{top}/{bottom}")
 
-    def factor(self, node: Expr, last: bool = False) -> str:
+    def _factor(self, node: Expr, last: bool = False) -> str:
         loose = node.is_Add or isinstance(node, f.Remainder) or (isinstance(node, f.Binder | q.Supremum) and not last)
-        return self.bracketed(self.show(node)) if loose else self.show(node)
+        return self._bracketed(self.show(node)) if loose else self.show(node)
 
     def _joined(self, factors: list[Expr], text: str = "") -> str:
         for i, factor in enumerate(factors):
-            piece = self.factor(factor, i == len(factors) - 1)
-            could_be_an_argument = i and isinstance(factors[i - 1], q.Quantity) and re.match(r"(\\left)?\(", piece)
-            if text and (
-                piece[0].isdigit() or (could_be_an_argument and factor.free_symbols and not factor.has(q.Quantity))
-            ):
+            piece = self._factor(factor, i == len(factors) - 1)
+            follows_a_risk = i > 0 and isinstance(factors[i - 1], q.Quantity) and re.match(r"(\\left)?\(", piece)
+            could_be_a_size = follows_a_risk and factor.free_symbols and not factor.has(q.Quantity)
+            letters_meet = re.search(r"[A-Za-z*ηπα-δ']$", text) and piece[0].isalpha()
+            could_be_an_exponent = not self.tex and text[-1:].isdigit() and piece.startswith("e")
+            if text and (piece[0].isdigit() or could_be_a_size):
                 text += self.pick(r" \cdot ", "·")
-            elif (re.search(r"[A-Za-z*ηπα-δ']$", text) and piece[0].isalpha()) or (
-                not self.tex and text[-1:].isdigit() and piece.startswith("e")
-            ):
+            elif letters_meet or could_be_an_exponent:
                 text += " "
             text += piece
         return text or "1"
@@ -213,7 +192,7 @@ class Printer:
             or isinstance(base, q.Mean | q.PairMean | q.Variance)
             or re.search(r"[\^']", text)
         ):
-            text = self.bracketed(text)
+            text = self._bracketed(text)
         return text + self._script("^", exponent)
 
     def _quantity(self, node: Expr) -> str | None:
@@ -231,18 +210,18 @@ class Printer:
                 at = "" if isinstance(node, q.Posterior) else "(x')"
                 return self.pick(r"\eta", "η") + self._script("_", i) + at
             case q.PowerSum(args=(degree,)):
-                return self.bracketed(self.pick(r"\sum_i \eta_i", "Σ_i η_i") + self._script("^", degree))
+                return self._bracketed(self.pick(r"\sum_i \eta_i", "Σ_i η_i") + self._script("^", degree))
             case q.Rho(args=(k, argument)) | q.Majorant(args=(k, argument)):
                 name = self.pick(r"\rho", "ρ") if isinstance(node, q.Rho) else self.pick(r"\tilde\rho", "ρ̃")
-                return name + self._script("_", k) + self.bracketed(self.show(argument))
+                return name + self._script("_", k) + self._bracketed(self.show(argument))
             case q.Mean(args=(body,)) | q.PairMean(args=(body, _)):
-                return self.pick(r"\mathbb{E}", "E") + self.bracketed(self.show(body), "[]")
+                return self.pick(r"\mathbb{E}", "E") + self._bracketed(self.show(body), "[]")
         return None
 
     def _binder(self, node: Expr) -> str | None:
         if not isinstance(node, f.Binder | q.Supremum):
             return None
-        body = self.factor(node.args[0], last=True)
+        body = self._factor(node.args[0], last=True)
         if isinstance(node, q.Supremum):
             return self.pick(r"\sup ", "sup ") + body
         variable, *rest = map(self.show, node.args[1:])
@@ -273,16 +252,16 @@ class Printer:
         first, *rest = arguments = [self.show(arg) for arg in node.args]
         match node:
             case f.Magnitude():
-                return self.bracketed(first, "||")
+                return self._bracketed(first, "||")
             case f.Floor():
                 return self.pick(f"\\left\\lfloor {first} \\right\\rfloor", f"⌊{first}⌋")
             case f.Choose():
                 return self.pick(f"\\binom{{{first}}}{{{rest[0]}}}", f"binom({first}, {rest[0]})")
             case f.Factorial():
-                return (first if node.args[0].is_Symbol else self.bracketed(first)) + "!"
+                return (first if node.args[0].is_Symbol else self._bracketed(first)) + "!"
             case f.Remainder():
-                return self.factor(node.args[0]) + self.pick(r" \bmod ", " mod ") + self.factor(node.args[1])
-        return self.pick(*_FUNCTIONS[node.func]) + self.bracketed(", ".join(arguments))
+                return self._factor(node.args[0]) + self.pick(r" \bmod ", " mod ") + self._factor(node.args[1])
+        return self.pick(*_FUNCTIONS[node.func]) + self._bracketed(", ".join(arguments))
 
     def _statement(self, node: s.Statement) -> str:
         if isinstance(node, s.Relation):
@@ -293,59 +272,6 @@ class Printer:
             case s.All(args=(s.Relation() as low, s.Relation() as high)) if low.ascending().right == high.left:
                 if -1 in low.ascending().signs & high.signs and 1 not in low.ascending().signs | high.signs:
                     return f"{self.show(low.ascending())} {self.pick(*RELATIONS[type(high)])} {self.show(high.right)}"
-        parts = [self.show(p) if isinstance(p, s.Relation) else self.bracketed(self.show(p)) for p in node.args]
+        parts = [self.show(p) if isinstance(p, s.Relation) else self._bracketed(self.show(p)) for p in node.args]
         word = "and" if isinstance(node, s.All) else "or"
         return self.pick(f" \\text{{ {word} }} ", f" {word} ").join(parts) or ("0 = 0" if node == s.TRUE else "0 = 1")
-
-
-def _under_one_root(factors: list[Expr]) -> list[Expr]:
-    """SymPy takes √(2R/k) apart into √2 √(R/k)."""
-    roots = [factor for factor in factors if factor.as_base_exp()[1] in (sympy.S.Half, -sympy.S.Half)]
-    if len(roots) < 2 or sum(not root.is_number for root in roots) != 1:
-        return factors
-    way = next(root.as_base_exp()[1] for root in roots if not root.is_number)
-    inside = Mul(*(base ** (exponent / way) for base, exponent in (root.as_base_exp() for root in roots)))
-    return [*(factor for factor in factors if factor not in roots), Pow(inside, way, evaluate=False)]
-
-
-def _with_runs(factors: list[Expr]) -> list[Expr]:
-    """(n + 1)(n + 2)…(n + 20) as one product."""
-    shifts = sorted(shift for factor in factors if factor.is_Add and (shift := factor - q.n).is_Integer)
-    runs = ([shift for _, shift in run] for _, run in groupby(enumerate(shifts), key=lambda pair: pair[1] - pair[0]))
-    if len(longest := max(runs, key=len, default=[])) < 7:
-        return factors
-    i, gone = f.Bound("i"), {q.n + shift for shift in longest}
-    return [*(factor for factor in factors if factor not in gone), f.Product(q.n + i, i, longest[0], longest[-1])]
-
-
-def _shared_denominator(node: Expr) -> int:
-    """Of a short sum that reads best over it, such as (k - 1)/2 or (17 + 7√7)/27."""
-    if not node.is_Add or len(node.args) != 2:
-        return 1
-    (a, first), (b, second) = (term.as_coeff_Mul() for term in node.args)
-    is_plain = node.is_number or (first.is_Atom and second.is_Atom)
-    return int(a.q) if is_plain and a.is_Rational and b.is_Rational and a.q == b.q else 1
-
-
-def _flattened(node: Expr) -> list[Expr]:
-    return [inner for factor in node.args for inner in _flattened(factor)] if node.is_Mul else [node]
-
-
-def _is_below_the_line(node: Expr) -> bool:
-    if not node.is_Pow:
-        return False
-    return bool(node.exp.could_extract_minus_sign() and not node.exp.is_Add) or (
-        node.base.is_Rational and node.base.p == 1
-    )
-
-
-def _inverted(node: Pow) -> Expr:
-    if node.base.is_Rational and node.base.p == 1:
-        return Pow(node.base.q, node.exp)
-    return node.base if node.exp == -1 else Pow(node.base, -node.exp, evaluate=False)
-
-
-def _is_tall(factor: Expr) -> bool:
-    """Such a factor follows a fraction instead of sitting on it."""
-    is_exponential = factor.is_Pow and factor.base.is_Rational and not factor.base.is_Integer
-    return bool(is_exponential or factor.has(f.Binder, f.Cases))

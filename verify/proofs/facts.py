@@ -54,6 +54,14 @@ def facts(goal: Goal) -> list[Fact]:
     return [*_of_posteriors(goal.classes, degree), *_of_single_classes(goal, claim), *found]
 
 
+def sample_facts(goal: Goal) -> Iterator[Fact]:
+    """Of the finite-sample risks that have no closed form on the goal's problem."""
+    for risk in _sorted({risk for risk in goal.claim.atoms(q.SampleRisk) if not risk.has(f.Bound)}):
+        yield Fact(s.AtMost(risk, 1), "it is a probability")
+        if goal.scope.ties != "reject" or goal.is_fair(risk.args[0]):
+            yield Fact(s.AtLeast(risk, goal.scope.reduced(q.BAYES)), "no rule errs less than the Bayes rule")
+
+
 def _sorted(nodes: set[Any]) -> list[Any]:
     return sorted(nodes, key=Basic.sort_key)
 

@@ -10,10 +10,11 @@ from derivations import quantities as q
 from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from derivations.algebra.evaluator import Undefined
-from derivations.algebra.numbers import digits_in, rational
+from derivations.algebra.numbers import rational
 from derivations.constants import Numbers, Unsure
 from derivations.expectations import in_means, treats_classes_alike
 from verify.evaluation.reduction import Scope
+from verify.notation.decimals import right_digits
 from verify.reports.prose import Text
 
 Atoms = tuple[tuple[Expr, tuple[Expr, ...]], ...]
@@ -110,10 +111,7 @@ class Goal:
 
     @property
     def digits(self) -> int:
-        """To how many its least accurate number is known."""
-        balls = (ball.args for ball in self.claim.atoms(f.Ball))
-        known = (digits_in(f.Floor(abs(middle) / (2 * radius)) or Integer(1)) for middle, radius in balls if radius)
-        return int(min([self.scope.digits, *known]))
+        return right_digits(self.claim, self.scope.digits)
 
     def is_broken_by(self, case: Case) -> bool:
         try:

@@ -16,7 +16,7 @@ from derivations.algebra.numbers import multiplied_out
 from derivations.expectations import at_one_atom, is_affine, mean, means_in
 from verify.notation.sentences import say
 from verify.proofs.encoding import Encoding
-from verify.proofs.facts import BAYES, RISK, Fact, facts
+from verify.proofs.facts import BAYES, RISK, Fact, facts, sample_facts
 from verify.proofs.goal import Goal, Outcome, proved
 from verify.proofs.jensen import Prover, is_proved, on_integers_only
 from verify.proofs.solver import Solver
@@ -28,7 +28,8 @@ Known = dict[s.Statement, Fact]
 
 def by_relaxation(goal: Goal, prove: Prover) -> Outcome | None:
     if goal.scope.values:
-        return None
+        known = {fact.statement: fact for fact in sample_facts(goal)}
+        return refuting(goal, known) if known else None
     known = _applicable(goal, sorted(facts(goal), key=lambda fact: fact.relation.has(q.PowerSum)))
     if known and (outcome := refuting(goal, known)):
         return outcome

@@ -31,9 +31,7 @@ _FUNCTIONS |= {sympy.Pow: np.power, f.Remainder: np.mod, f.Phi: np.vectorize(lam
 
 class Floats(Meaning):
     def number(self, value: fmpq) -> Any:
-        shift = max(0, min(value.p.bit_length(), value.q.bit_length()) - 900)
-        top, bottom = int(value.p) >> shift, int(value.q) >> shift
-        return np.float64(top / bottom if top.bit_length() - bottom.bit_length() < 1000 else math.inf * (top > 0 or -1))
+        return np.float64(float(symbolic(value)))
 
     def greatest(self, values: list[Any]) -> Any:
         return reduce(np.maximum, values)
@@ -46,7 +44,7 @@ class Floats(Meaning):
         if isinstance(expression, q.Rho | q.Majorant):
             return self._curve(expression)
         if is_constant(expression):
-            return self.number(Numbers().enclosure(expression, 17)[0])
+            return np.float64(Numbers().approximately(expression))
         if expression.func in _FUNCTIONS:
             return _FUNCTIONS[expression.func](*map(self, expression.args))
         if isinstance(expression, f.Cases):

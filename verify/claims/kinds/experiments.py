@@ -24,8 +24,7 @@ _LITERAL_VALUES = 10**6
 
 def _value(claim: Claim, quantity: Expr) -> float:
     scope = Scope.of_the_problem(replace(claim.settings, problem=claim.problem, digits=15))
-    middle, _ = Numbers().enclosure(scope.reduced(quantity), 12)
-    return int(middle.p) / int(middle.q)
+    return Numbers().approximately(scope.reduced(quantity))
 
 
 def _sizes(name: str, given: Any) -> list[int]:
