@@ -24,6 +24,8 @@ class Context:
     is_generated: bool = False
     is_doubtful: bool = False
     """Little says that its symbols mean what they would in this theory."""
+    class_letter: str | None = None
+    """The letter that the text has given the number of classes."""
     wording: Wording = field(default_factory=Wording)
 
 

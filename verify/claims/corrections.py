@@ -81,10 +81,15 @@ def _candidates(goal: Goal) -> Iterator[s.Relation]:
     if isinstance(relation, s.Equal):
         yield from _definitions(goal, relation)
         yield from (kind(*relation.args) for kind in (s.AtMost, s.AtLeast))
-    elif all(isinstance(side, q.Quantity) for side in relation.args):
+    elif all(isinstance(side, q.Quantity) for side in relation.args) or _is_a_lower_bound(relation):
         yield from reversed_sign
     small, large = relation.ascending().args
-    if is_constant(large) and goal.classes == 2 and not isinstance(relation, s.Equal | s.Unequal):
+    if (
+        is_constant(large)
+        and goal.classes == 2
+        and not goal.premise.has(q.Quantity)
+        and not isinstance(relation, s.Equal | s.Unequal)
+    ):
         with suppress(Unsupported):
             yield s.AtMost(small, _rounded_up(supremum(small, goal.scope.ties)))
     risks = sorted(relation.atoms(q.Risk) or relation.atoms(q.LocalRisk), key=Expr.sort_key)
@@ -94,6 +99,11 @@ def _candidates(goal: Goal) -> Iterator[s.Relation]:
             yield from _sharp_multiple(goal, risk)
         yield from (edge.bound for edge in edges(risk, goal) if is_upper(edge.bound, risk) == upper)
     yield from reversed_sign
+
+
+def _is_a_lower_bound(relation: s.Relation) -> bool:
+    """One that holds the other way round is an upper bound with its sign slipped."""
+    return (risk := risk_in(relation)) is not None and not is_upper(relation, risk)
 
 
 def _definitions(goal: Goal, relation: s.Relation) -> Iterator[s.Relation]:

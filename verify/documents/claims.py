@@ -14,7 +14,7 @@ from verify.documents.directives import Directions
 from verify.documents.evidence import Marks, Subject
 from verify.documents.found import Directive, Found
 from verify.documents.scanning import scan
-from verify.documents.wording import Wording, definition_in, wording_of
+from verify.documents.wording import Wording, class_letter_in, definition_in, is_standing_assumption, wording_of
 from verify.notation.formula import read_expression
 from verify.reports.prose import Text
 from verify.results import Result
@@ -29,11 +29,14 @@ class _Entry:
     """Those of directives, and: generated, aside (a part of a generated explanation) and definition."""
     defined: tuple[str, ...] = ()
     """The symbols that the text itself has defined so far."""
+    class_letter: str | None = None
+    standing: tuple[str, ...] = ()
+    """What its section assumes throughout."""
 
 
 def claims_in_document(path: Path, initial: Settings) -> list[Claim | Result]:
     entries = _directed(scan(path), initial)
-    marks = [evidence.marks_of(entry.found.expanded, entry.settings.let) for entry in entries]
+    marks = [evidence.marks_of(entry.found.expanded, entry.settings.let, entry.defined) for entry in entries]
     # Sections are told apart by identity, since hashing their prose again and again would be slow.
     by_section: dict[int, list[Marks]] = defaultdict(list)
     for entry, own in zip(entries, marks, strict=True):
@@ -66,7 +69,11 @@ def _directed(items: list[Found | Directive], initial: Settings) -> list[_Entry]
             flags = entries[-1].flags - {"definition"} if item.continues_display and entries else flags
             if let := _definition(item, state.settings):
                 defined[let.partition(" = ")[0]], flags = let, flags | {"definition"}
-            entries.append(_Entry(item, state.settings, flags, tuple(defined.values())))
+            last = entries[-1] if entries else _Entry(item, initial, flags)
+            standing = last.standing if last.found.section is item.section else ()
+            standing += (item.expanded,) if is_standing_assumption(item) else ()
+            letter = class_letter_in(item) or last.class_letter
+            entries.append(_Entry(item, state.settings, flags, tuple(defined.values()), letter, standing))
             flags = frozenset()
     return entries
 
@@ -84,7 +91,7 @@ def _sorted(entry: _Entry, marks: Marks, subject: Subject, twins: frozenset[str]
     labels: dict[str, Any] = {"file": str(found.place.file), "line": found.place.line, "cell": found.place.cell}
     labels["erratum"] = "erratum" in flags
     is_named = bool(flags & {"example", "erratum", "generated"})
-    weight = evidence.evidence(marks, subject, twins, is_directed=bool(settings.problem or settings.let))
+    weight = evidence.evidence(marks, subject, twins, is_directed=bool(settings.problem))
     reasons = {
         "A directive says to skip it.": "skip" in flags,
         "It is part of a generated explanation.": "aside" in flags,
@@ -96,6 +103,7 @@ def _sorted(entry: _Entry, marks: Marks, subject: Subject, twins: frozenset[str]
     if reason := next((reason for reason, applies in reasons.items() if applies), None):
         is_lost = bool(found.fault) and weight == "sure" and "skip" not in flags
         return Result(found.written, "skipped", Text(reason), names_a_risk=is_lost, **labels)
+    wording = Wording() if is_named else wording_of(found)
     context = Context(
         twins=(subject.twins | twins if weight == "sure" or subject.own else subject.twins) - {"r"},
         inline=found.inline and not is_named,
@@ -103,7 +111,8 @@ def _sorted(entry: _Entry, marks: Marks, subject: Subject, twins: frozenset[str]
         names_a_risk=marks.names_a_risk(twins | subject.twins),
         is_generated="generated" in flags,
         is_doubtful=weight != "sure" and not is_named,
-        wording=Wording() if is_named else wording_of(found),
+        wording=replace(wording, conditions=(*entry.standing, *wording.conditions)),
+        class_letter=entry.class_letter,
     )
     settings = replace(settings, let=(*entry.defined, *settings.let))
     return Claim(found.expanded, settings, context, labels=labels | {"formula": found.written})

@@ -66,9 +66,10 @@ def _texts(items: Items) -> set[str]:
 
 
 @lru_cache(maxsize=4096)
-def marks_of(source: str, lets: tuple[str, ...]) -> Marks:
+def marks_of(source: str, lets: tuple[str, ...], defined: tuple[str, ...]) -> Marks:
+    """`defined` are the text's own definitions, which are weaker evidence than a `let`."""
     try:
-        written = nest(source)
+        written = expanded(nest(source), defined)
         items = expanded(written, lets)
     except (InputError, RecursionError):
         starred = re.findall(r"([RLPE])\^\{?\\?(?:\*|ast|star)", source[:2000])
@@ -138,7 +139,7 @@ def evidence(marks: Marks, subject: Subject, twins: frozenset[str], *, is_direct
             or (is_directed and (subject.decisions or subject.is_brief))
         ):
             return "sure"
-        return "doubtful" if subject.decisions or marks.ruled or is_directed else "none"
+        return "doubtful" if subject.decisions or marks.ruled else "none"
     is_introduced = marks.has_curves or marks.unmarked & twins or is_directed
     if is_introduced and (
         subject.own or (is_directed and (subject.inherited or subject.decisions or subject.is_brief))

@@ -22,6 +22,8 @@ from verify.reports.prose import Code, Text
 from verify.results import Result
 from verify.settings import Settings
 
+_RESTRICTED = say("If its sentence restricts it, say so with the directive {}, or {} it.", Code("assume"), Code("skip"))
+
 
 def judge_in_document(claim: Claim) -> Result:
     context, settings = claim.context, claim.settings
@@ -29,25 +31,55 @@ def judge_in_document(claim: Claim) -> Result:
     try:
         formula = read_formula(claim.formula, settings.let, settings.assume, context.twins)
     except InputError as error:
-        return _unreadable(claim, error, context)
+        if isinstance(error, NotationError) and error.suggestion == (context.class_letter, "M"):
+            settings = settings.updated({"let": f"{context.class_letter} = M"})
+            return judge_in_document(replace(claim, settings=settings, context=replace(context, class_letter=None)))
+        return _with_a_sample_size(claim, error) or _unreadable(claim, error, context)
     if not formula.whole.has(q.Quantity, q.Rho, q.Majorant) and (context.is_generated or not context.is_example):
         return claim.result("skipped", "It names no risk.", names_a_risk=False)
-    settings = replace(settings, classes=2 if formula.two_classes else settings.classes or context.wording.classes)
+    # "For two classes" can only help a formula, so it waits until the formula needs it.
+    stated = None if context.wording.classes == 2 else context.wording.classes
+    settings = replace(settings, classes=2 if formula.two_classes else settings.classes or stated)
     try:
         finding: Finding | InputError = _finding(formula, settings, context)
     except InputError as error:
         finding = error
     if isinstance(finding, Finding) and finding.verdict in ("proved", "supported"):
         return explained(claim, formula, finding)
-    for other, its_settings, note in _other_readings(claim, formula, settings, context):
-        with suppress(InputError):
-            if (kinder := _finding(other, its_settings, context)).verdict in ("proved", "supported"):
-                result = explained(claim, other, kinder)
-                return replace(result, notes=(*result.notes, note))
+    if otherwise := _read_otherwise(claim, formula, settings, context, isinstance(finding, NeedsProblem)):
+        return otherwise
     if skipped := _skipped(claim, formula, finding, context):
         return replace(skipped, reading=reading(formula))
     assert isinstance(finding, Finding)
-    return explained(claim, formula, finding)
+    result = explained(claim, formula, finding)
+    return replace(result, notes=(*result.notes, _RESTRICTED)) if context.wording.is_qualified else result
+
+
+def _with_a_sample_size(claim: Claim, error: InputError) -> Result | None:
+    """In a limit over n, L_n is most likely R(n). That is only a guess, so it can prove and not refute."""
+    if not (isinstance(error, NotationError) and error.suggestion and error.suggestion[1] == "R(n)"):
+        return None
+    if r"\lim" not in claim.formula or (let := " = ".join(error.suggestion)) in claim.settings.let:
+        return None
+    result = judge_in_document(replace(claim, settings=claim.settings.updated({"let": let})))
+    return result if result.verdict == "proved" else None
+
+
+def _read_otherwise(
+    claim: Claim, formula: Formula, settings: Settings, context: Context, needs_problem: bool
+) -> Result | None:
+    for other, its_settings, note in _other_readings(claim, formula, settings, context):
+        with suppress(InputError):
+            finding = _finding(other, its_settings, context)
+            # "If R* = 0.2, then R ≤ 0.3" means something only with its condition, and is judged so either way.
+            is_whole = needs_problem and other.assumptions.has(q.Quantity) and context.wording.is_asserted
+            if finding.verdict == "refuted" and is_whole and context.inline and not context.wording.is_special_case:
+                why = say("It would fail under the condition in its sentence. To have that refuted, display it.")
+                return claim.result("skipped", why, reading=reading(other), names_a_risk=not context.is_doubtful)
+            if finding.verdict in ("proved", "supported") or (is_whole and not (context.is_doubtful or context.inline)):
+                result = explained(claim, other, finding)
+                return replace(result, notes=(*result.notes, note))
+    return None
 
 
 def _finding(formula: Formula, settings: Settings, context: Context) -> Finding:
@@ -72,6 +104,8 @@ def _other_readings(
         with suppress(InputError):
             conditional = read_formula(claim.formula, settings.let, [*settings.assume, *readable], context.twins)
             yield conditional, settings, say("The condition {} was taken from its sentence.", Code(", ".join(readable)))
+    if wording.classes == 2 and not settings.classes:
+        yield formula, replace(settings, classes=2), say("The number of classes was taken from its sentence.")
     if wording.rejects_ties:
         yield formula, replace(settings, ties="reject"), say("The tie rule was taken from its sentence.")
     is_mixed = q.is_local(formula.whole) and formula.whole.has(q.BAYES, q.Risk)
@@ -150,7 +184,9 @@ def _may_be_a_hypothesis(formula: Formula) -> bool:
             return False
         risky = [side for side in relation.args if side.has(q.Quantity)]
         if len(risky) == 2:
-            return isinstance(relation, s.Equal) and all(isinstance(side, q.Quantity) for side in risky)
+            return isinstance(relation, s.Equal) and all(
+                isinstance(side, q.Quantity) and not side.has(q.Mean) for side in risky
+            )
         is_single = all(isinstance(side, q.Quantity) or len(side.atoms(q.Quantity)) == 1 for side in risky)
         return is_single and not relation.has(q.n, q.x, f.Limit)
 

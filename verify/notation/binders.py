@@ -57,6 +57,8 @@ def _relation(tree: Any) -> tuple[str | None, str, Any]:
 
 def growing_variable(tree: Any) -> str:
     """The n of `n \\to \\infty`."""
+    if (alone := _letter(tree)) in ("n", "k", "M"):
+        return str(alone)
     letter, sign, target = _relation(tree)
     if target is not None and target.data == "sum" and len(target.children) == 2 and target.children[0] == "+":
         target = target.children[1]

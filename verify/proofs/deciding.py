@@ -105,7 +105,7 @@ def _decided(goal: Goal, effort: Effort) -> Outcome:
         found = _at_some_r(goal, effort)
     else:
         found = _searched(goal)
-        if found.verdict != "refuted" and not effort.quick:
+        if found.verdict != "refuted" and not effort.quick and not (effort.nested and goal.scope.classes != 2):
             outcome = outcome or _first(_LAST_RESORTS, goal)
     return found if found.verdict == "refuted" else outcome or found
 

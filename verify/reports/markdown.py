@@ -9,19 +9,12 @@ from verify.reports.prose import Text
 from verify.reports.terminal import marked
 
 # Markdown gets at these before the mathematics does, and GitHub refuses \operatorname.
-_SAFER = {
-    "*": r"\ast ",
-    "<": r"\lt ",
-    ">": r"\gt ",
-    "|": r"\vert ",
-    r"\,": r"\thinspace ",
-    r"\operatorname": r"\mathrm",
-}
-_UNSAFE = re.compile("|".join(map(re.escape, _SAFER)))
+_SAFER = {"*": r"\ast", "<": r"\lt", ">": r"\gt", "|": r"\vert", r"\,": r"\thinspace", r"\operatorname": r"\mathrm"}
+_UNSAFE = re.compile(f"({'|'.join(map(re.escape, _SAFER))})(?=([A-Za-z]?))")
 
 
 def _safe(latex: str) -> str:
-    return re.sub(r"(?<=[a-z]) (?=[ })\]^_]|$)", "", _UNSAFE.sub(lambda match: _SAFER[match[0]], latex))
+    return _UNSAFE.sub(lambda match: _SAFER[match[1]] + " " * bool(match[2]), latex)
 
 
 def inline(latex: str) -> str:
