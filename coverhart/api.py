@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from derivations.errors import InputError
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -23,9 +25,12 @@ if TYPE_CHECKING:
     from verify.voting import Vote
 
 
-def _settings(given: dict[str, Any]) -> Settings:
+def _settings(given: dict[str, Any], *unused: str) -> Settings:
+    """A setting that would have no effect is refused, so that nobody believes it had."""
     from verify.settings import project_settings
 
+    if ignored := [name for name in unused if given.get(name)]:
+        raise InputError(f"the setting {ignored[0]} has no use here")
     return project_settings(Path()).updated(given)
 
 
@@ -59,7 +64,8 @@ def derive(
     """
     from verify.deriving.requests import derived
 
-    return derived(expression, _settings(settings), expand, steps, posteriors, is_timed=bool(settings.get("timeout")))
+    chosen = _settings(settings, *["assume"] * (not steps))
+    return derived(expression, chosen, expand, steps, posteriors, is_timed=bool(settings.get("timeout")))
 
 
 def simulate(
@@ -77,7 +83,6 @@ def simulate(
     **settings: Any,
 ) -> Estimate:
     """A Monte Carlo estimate of R_k(n), or of T_k(n) if the event is "tie"."""
-    from derivations.errors import InputError
     from verify.simulation import Frozen, simulate_risk
 
     chosen = _settings(settings if isinstance(problem, Frozen) else settings | {"problem": problem})
@@ -93,7 +98,7 @@ def bounds(*, error: object = None, bayes: object = None, k: int = 1, **settings
     """The exact range of the Bayes risk at a large-sample k-NN error, or the reverse. Two classes by default."""
     from verify.deriving.ranges import attainable
 
-    return attainable(error, bayes, k, _settings(settings))
+    return attainable(error, bayes, k, _settings(settings, "problem", "assume"))
 
 
 def render(*files: str | Path, check: bool = False, **settings: Any) -> list[Rendered]:
@@ -115,7 +120,7 @@ def plot(
     """A figure of the "densities", the "risk" against n, "rho" or the attainable "region"."""
     from verify.figures import figure
 
-    return figure(what, Path(output) if output else None, k, n, claim, _settings(settings))
+    return figure(what, Path(output) if output else None, k, n, claim, _settings(settings, "assume"))
 
 
 def load_problem(source: str | Path | dict[str, Any]) -> Problem:

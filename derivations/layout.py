@@ -14,7 +14,7 @@ from sympy import Add, Expr, Integer, sqrt
 from derivations.algebra.functions import Greatest, Least
 from derivations.algebra.numbers import rational, symbolic
 from derivations.constants import sign
-from derivations.problem import Atom, Ball, Beta, Metric, Part, Piece, Point, Problem
+from derivations.problem import Atom, Ball, Beta, Exponential, Metric, Normal, Part, Piece, Point, Problem
 
 
 @dataclass(frozen=True)
@@ -98,3 +98,26 @@ def distance_ranges(problem: Problem, metric: Metric) -> list[list[tuple[Expr, E
 def have_disjoint_supports(problem: Problem) -> bool:
     ranges = distance_ranges(problem, "euclidean")
     return ranges is not None and all(sign(nearest) > 0 for i, row in enumerate(ranges) for nearest, _ in row[:i])
+
+
+def extent(problem: Problem, axis: int = 0) -> tuple[Fraction, Fraction]:
+    """The range of one coordinate that holds all but the far tails."""
+    ends = [end for part in problem.parts for end in _extent(part, axis)]
+    return min(ends), max(ends)
+
+
+def _extent(part: Part, axis: int) -> tuple[Fraction, Fraction]:
+    match part:
+        case Piece():
+            return part.low, part.high
+        case Exponential():
+            return Fraction(0), 5 / part.rate
+        case Beta():
+            return Fraction(0), Fraction(1)
+        case Normal():
+            middle, reach = part.mean[axis], part.sd * 7 / 2
+        case Ball():
+            middle, reach = part.centre[axis], part.radius
+        case Atom():
+            middle, reach = part.at[axis], Fraction(0)
+    return middle - reach, middle + reach

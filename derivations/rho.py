@@ -41,6 +41,13 @@ def rho_as_a_sum(k: Expr, r: Expr) -> Expr:
     return r + (1 - 2 * r) * Total(Choose(k, j) * r**j * (1 - r) ** (k - j), j, Floor((k + 1) / 2), k)
 
 
+def risk_as_a_sum(k: Expr, eta: Expr) -> Expr:
+    """r_k(x) for a symbolic odd k, where the first class has posterior eta: eq. (45)."""
+    j = Bound("j")
+    votes = Choose(k, j) * eta**j * (1 - eta) ** (k - j)
+    return eta * Total(votes, j, 0, (k - 1) / 2) + (1 - eta) * Total(votes, j, (k + 1) / 2, k)
+
+
 def two_more_votes(m: Expr, r: Expr) -> Expr:
     """ρ_k(r) - ρ_(k+2)(r) for k = 2m - 1.
 

@@ -11,7 +11,7 @@ from sympy import Expr
 
 from derivations import quantities as q
 from derivations.algebra.evaluator import Unsupported
-from derivations.algebra.functions import exactly
+from derivations.algebra.functions import Cases, exactly
 from derivations.algebra.numbers import multiplied_out
 from derivations.algebra.ratio import VARIABLE
 from derivations.algebra.roots import in_order, real_roots
@@ -28,7 +28,7 @@ def supremum(quotient: Expr, ties: Ties) -> Expr:
     def at(near: Near) -> Near:
         return near.given({q.r: VARIABLE}).at([VARIABLE, 1 - VARIABLE], ties)
 
-    if quotient.has(q.r) and quotient.has(q.Quantity):
+    if quotient.has(Cases) or (quotient.has(q.r) and quotient.has(q.Quantity)):
         raise Unsupported(quotient)
     if quotient.has(q.Overall):
         top, bottom = map(multiplied_out, in_means(quotient).as_numer_denom())

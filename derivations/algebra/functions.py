@@ -131,17 +131,30 @@ class Cases(Inert):
 class Binder(Inert):
     """Binder(body, variable, ...)"""
 
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        return set().union(*(argument.free_symbols for argument in self.args)) - {self.args[1]}
+
+
+def _whole_range(index: Expr, first: Expr, last: Expr) -> tuple[Expr, Expr, Expr]:
+    """SymPy gives a sum with fractional limits a meaning of its own."""
+
+    def rounded(end: Expr, way: Any) -> Expr:
+        return end if end.as_numer_denom()[1] == 1 else way(end)
+
+    return index, rounded(first, sympy.ceiling), rounded(last, sympy.floor)
+
 
 class Total(Binder):
     """Total(body, index, first, last), over the integers between them."""
 
     def standard(self, *args: Any) -> Expr:
-        return sympy.Sum(args[0], args[1:])
+        return sympy.Sum(args[0], _whole_range(*args[1:]))
 
 
 class Product(Binder):
     def standard(self, *args: Any) -> Expr:
-        return sympy.Product(args[0], args[1:])
+        return sympy.Product(args[0], _whole_range(*args[1:]))
 
 
 class GreatestOver(Binder):
@@ -169,7 +182,7 @@ class RootTotal(Binder):
 
 
 class Order(Inert):
-    """O(...) as n grows."""
+    """Order(size, place): O(size) as n grows. Its place in the formula keeps two of them from cancelling."""
 
     def standard(self, *args: Any) -> Expr:
         return sympy.O(args[0], (Symbol("n"), sympy.oo))

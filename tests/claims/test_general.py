@@ -128,3 +128,7 @@ def test_a_saved_witness_is_a_problem_with_those_risks(judged, tmp_path):
     witness.save(path := tmp_path / "witness.toml")
     assert str(coverhart.derive("R_3", problem=path).sympy) == witness.left
     assert coverhart.simulate(path, 300, 3, seed=1, se=2e-4).distance(Fraction(witness.left)) < 5
+
+
+def test_a_condition_on_the_distribution_leaves_tightness_open(judged):
+    assert judged(r"\operatorname{Var} r^* > 0 \implies R \le 2R^*(1-R^*)", classes=2).tight is None

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from flint import fmpq
 
+import coverhart
 from derivations import finite_sample, meaning
 from verify.problems import load_problem
 
@@ -83,3 +84,8 @@ def test_a_false_counterexample_is_not_reported(judged, monkeypatch):
     result = judged(r"R_7 \le 2.0001 R^*", classes=2)
     assert result.verdict == "undecided"
     assert "mpmath does not confirm" in result.reason
+
+
+def test_a_function_of_x_that_breaks_at_an_algebraic_point_reads_back(judged):
+    cubic = {"class": [{"density": "beta(4, 1)"}, {"density": "beta(1, 2)"}]}
+    assert judged(f"r^*(x) = {coverhart.derive('r^*(x)', problem=cubic).latex}", problem=cubic).verdict == "proved"

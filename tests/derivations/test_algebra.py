@@ -69,3 +69,21 @@ def test_the_two_ranges_invert_each_other(k, classes, bayes):
     back = coverhart.bounds(error=worst, k=k, classes=classes)
     assert abs(Fraction(back.decimals[0]) - Fraction(bayes)) < Fraction(1, 10**25)
     assert back.upper == Rational(worst)
+
+
+def test_a_sum_over_roots_has_a_value():
+    cubic = {"class": [{"density": "beta(4, 1)"}, {"density": "uniform(0, 1)"}]}
+    measured = mpmath.quad(lambda x: 4 * x**3 / (4 * x**3 + 1), [0, 1])
+    derivation = coverhart.derive("R", problem=cubic)
+    assert float(derivation.value) == pytest.approx(measured) == complex(derivation.sympy.n())
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"), [("10^{70}(R_3 - R_4) + 5", "5.00"), ("10^6 (R - 0.2248)", "-0.245"), ("R_3 - R_4", "0")]
+)
+def test_cancellation_costs_no_digits(expression, value):
+    assert coverhart.derive(expression, problem="gaussians", digits=3).value == value
+
+
+def test_a_fractional_limit_means_the_same_to_sympy():
+    assert coverhart.derive(r"\sum_{j=k/2}^{k} \binom{k}{j}").sympy.subs("k", 3).doit() == 4

@@ -13,7 +13,7 @@ from derivations.algebra.functions import substituted
 from derivations.algebra.numbers import rational
 from derivations.constants import Numbers
 from derivations.power_sums import in_power_sums
-from derivations.rho import HALF, rho, rho_as_a_sum, sharp_constant, tangent, two_more_votes
+from derivations.rho import HALF, rho, rho_as_a_sum, risk_as_a_sum, sharp_constant, tangent, two_more_votes
 from derivations.sums import without_sums
 from derivations.votes import chance
 from tests import strategies
@@ -62,6 +62,7 @@ def test_ten_equal_classes_and_25_votes_are_a_blind_guess():
 def test_the_identities_that_the_prover_uses_for_every_k(m):
     k, r = 2 * m - 1, Rational(2, 7)
     assert rho(2 * m) == rho(k)
+    assert rho(k)(rational(r)) == rational(without_sums(risk_as_a_sum(Rational(k), 1 - r)))
     assert (rho(k) - rho(k + 2))(rational(r)) == rational(two_more_votes(Rational(m), r))
     assert rho(k)(rational(r)) == rational(without_sums(substituted(rho_as_a_sum(q.k, r), {q.k: k})))
 

@@ -23,8 +23,21 @@ FALSE = [
     (r"R_k \le R^* + 0.24", {"classes": "any"}),
     (r"k \bmod 2 = 0 \implies R_k = R^*", TWO),
     (r"R(100) = 0.0 \times 10^{-40}", {"problem": "disks"}),
+    # An index is a sample size.
+    (r"\sum_{i=1}^{3} R(i) = 2", TRIANGULAR),
+    # What is not worked out may be infinite.
+    (r"\sup \frac{1}{R^*} < \infty", {}),
+    (r"\mathbb{E}[1/r^*] < \infty", TWO),
+    (r"\sup r^*(x) = 1/2", {"problem": "disks"}),
+    # R_3 is no constant here, so the decimal is exact.
+    (r"R^* = 0.1 \implies R_3 = 0.1", {}),
+    # It fails only near the point where the classes cross.
+    (r"r^*(x) \le 0.1", {"problem": {"class": [{"density": "normal(0, 1)"}, {"density": "normal(20.3, 1)"}]}}),
 ]
 TRUE = [
+    (r"\frac{1}{n}\sum_{i=1}^{n} R(i) \le 1/2", TRIANGULAR),
+    (r"\int_0^1 (1 + e^{-10^8 (t - 0.3)^2}) dt > 1.0001", {}),
+    (r"R(n) = R + O(1/n) - O(1/n)", TRIANGULAR),
     # An equation that only mentions k leaves it odd.
     (r"T_k(n) = 0 \quad (n = k + 1)", TRIANGULAR),
     (r"R_k \ge R^*", TWO | {"ties": "reject", "assume": ["R_k = 0.1"]}),

@@ -49,7 +49,9 @@ def reach(finding: Finding, formula: Formula) -> Text:
     if q.n in free:
         starts = {first_value(goal.premise, q.n) for goal in goals if q.n in goal.variables}
         start = starts.pop() if len(starts) == 1 else None
-        ranges.append(say("every {}", s.AtLeast(q.n, start) if start else q.n))
+        with_k = [part for part in s.conjuncts(goals[0].premise) if part.free_symbols == {q.n, q.k}]
+        least = s.conjunction(*with_k) if with_k else s.AtLeast(q.n, start) if start else q.n
+        ranges.append(say("every {}", least))
     ranges += [say("every {} from 0 to 1/2", q.r)] if q.r in free else []
     phrases = [scope_in_words(finding.scope)] if claims.has(q.Quantity, q.M) or finding.scope.values else []
     phrases += [say("for {}", joined(ranges, last=" and "))] if ranges else []

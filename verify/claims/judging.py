@@ -9,7 +9,7 @@ from verify.claims import scoping
 from verify.claims.claim import Claim
 from verify.claims.explaining import explained
 from verify.claims.scoping import Finding, NeedsProblem
-from verify.evaluation.reduction import Scope
+from verify.evaluation.reduction import NOT_ON_A_PROBLEM, Scope
 from verify.notation.formula import Formula, read_formula
 from verify.results import Result
 from verify.settings import Settings
@@ -38,6 +38,8 @@ def general_if_possible(formula: Formula, settings: Settings) -> Finding:
 
 
 def on_the_problem(formula: Formula, settings: Settings) -> Finding:
+    if formula.whole.has(q.Supremum):
+        raise InputError(NOT_ON_A_PROBLEM)
     scope = Scope.of_the_problem(settings)
     scoping.require_cases(formula, scope)
     finding = scoping.within(formula, scope)

@@ -38,6 +38,9 @@ def comparisons(finding: Finding) -> tuple[Comparison, ...]:
     if finding.verdict == "refuted":
         values.used.clear()
         at_the_case(decision.goal.claim, decision)
+    elif not values.used and finding.verdict == "proved" and decision.goal.conclusion.has(q.k):
+        with suppress(InputError):  # an identity in k needed no values
+            values.resolved(f.substituted(decision.goal.conclusion, {q.k: 3}))
     rows: dict[str, Comparison] = {}
     for quantity, closed in list(values.used.items()):
         for at in _points(quantity, case) if len(rows) < _MOST_COMPARED else ():

@@ -14,7 +14,7 @@ from derivations.asymptotics import without_orders
 from derivations.conditional import support
 from derivations.errors import InputError, OutOfReach
 from derivations.expectations import everywhere
-from verify.evaluation.reduction import Scope
+from verify.evaluation.reduction import ONLY_FOR_TWO, Scope
 from verify.evaluation.values import FINITE_SAMPLE
 from verify.notation.chains import Link
 from verify.notation.formula import Formula
@@ -88,8 +88,8 @@ def _with_rounding(link: Link, formula: Formula, scope: Scope) -> Link:
         return link
     side, low, high = link.rounded
     equations = [part for part in s.conjuncts(s.All(link.hypothesis, formula.assumptions)) if isinstance(part, s.Equal)]
-    is_fixed = scope.values or not side.has(q.Quantity) or any(equation.has(q.Quantity) for equation in equations)
     pinned = {a for equation in equations for a, b in (equation.args, equation.args[::-1]) if b.is_number}
+    is_fixed = scope.values or not f.substituted(side, dict.fromkeys(pinned, q.r)).has(q.Quantity)
     varies = (q.is_local(side) and not any(map(q.is_local, pinned))) or side.free_symbols - pinned - (
         {q.M} if scope.classes else set()
     )
@@ -174,7 +174,7 @@ def in_general(formula: Formula, classes: Any, settings: Settings) -> Finding:
     if classes in (None, "any"):
         classes = next((int(count) for count in fixed if count.is_Integer and 2 <= count <= 100), classes)
     if formula.two_classes and classes not in (None, 2):
-        raise InputError("ρ, sup and a bare η belong to two classes; use --classes 2")
+        raise InputError(ONLY_FOR_TWO)
     classes = 2 if formula.two_classes else classes
     scope = Scope(None if classes == "any" else classes, settings.ties, digits=settings.digits)
     require_cases(formula, scope)

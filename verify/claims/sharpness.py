@@ -14,7 +14,7 @@ from verify.notation.decimals import decimal
 from verify.notation.sentences import digits_of, say
 from verify.proofs.deciding import decide, prove
 from verify.proofs.goal import Goal
-from verify.proofs.jensen import is_proved
+from verify.proofs.jensen import is_proved, on_integers_only
 from verify.proofs.sweep import Effort
 from verify.reports.prose import Text
 
@@ -70,6 +70,10 @@ def tightness(goal: Goal) -> tuple[bool | None, Edge | None]:
     if not isinstance(risk, q.Risk) or isinstance(relation, s.Equal | s.Unequal) or goal.scope.values:
         return None, None
     assert isinstance(relation, s.Relation)
+    # The edges are those of all distributions. A condition on anything but R* may cut them off.
+    conditions = (part for part in s.conjuncts(goal.premise) if part.atoms(q.Quantity) - {q.BAYES})
+    if not all(is_proved(prove(Goal(on_integers_only(goal), part, goal.scope).normalised())) for part in conditions):
+        return None, None
     edge = next((edge for edge in edges(risk, goal) if is_upper(edge.bound, risk) == is_upper(relation, risk)), None)
     if edge is None:
         return (False if 0 not in relation.signs else None), None

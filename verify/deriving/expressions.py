@@ -18,8 +18,9 @@ from verify.deriving.derivation import Derivation
 from verify.deriving.displays import displays, punctuated
 from verify.deriving.symbols import authors_symbols
 from verify.evaluation.closed_forms import closed_form
-from verify.evaluation.reduction import Scope, is_constant
-from verify.notation.decimals import decimal
+from verify.evaluation.reduction import NOT_ON_A_PROBLEM, ONLY_FOR_TWO, Scope, is_constant
+from verify.evaluation.values import FINITE_SAMPLE
+from verify.notation.decimals import decimal, right_digits
 from verify.notation.formula import Expression, read_expression
 from verify.notation.printing import latex, plain
 from verify.notation.sentences import digits_of, in_symbols, say
@@ -31,6 +32,10 @@ def derive(source: str, settings: Settings, expand: int | None = None, steps: bo
     expression = read_expression(source, settings.let)
     scope = scope_for(expression, settings)
     value = evaluated(expression.value, expression.guards, scope)
+    for more in (10, 100) if expression.value not in (scope.values.used if scope.values else ()) else ():
+        if right_digits(value, settings.digits) < settings.digits and not expression.value.has(*FINITE_SAMPLE):
+            scope = scope_for(expression, replace(settings, digits=min(settings.digits + more, limits.DIGITS.most)))
+            value = evaluated(expression.value, expression.guards, scope)  # its terms have cancelled
     symbols = authors_symbols(expression, settings)
     number = decimal(value, settings.digits) if is_constant(value) and not value.is_infinite else None
     exact = not value.has(f.Ball)
@@ -65,6 +70,8 @@ def derive(source: str, settings: Settings, expand: int | None = None, steps: bo
 
 
 def scope_for(expression: Expression, settings: Settings) -> Scope:
+    if settings.problem and not settings.is_problem_shared and expression.value.has(q.Supremum):
+        raise InputError(NOT_ON_A_PROBLEM)
     needs_one = expression.value.replace(q.Supremum, lambda _: sympy.S.Zero).has(q.Overall, q.x, q.neighbour)
     if settings.problem and (needs_one or (expression.value.has(q.Local) and not settings.is_problem_shared)):
         return Scope.of_the_problem(settings)
@@ -72,6 +79,8 @@ def scope_for(expression: Expression, settings: Settings) -> Scope:
         raise InputError(
             "this depends on the distribution, so it needs a problem; add one, such as --problem triangular"
         )
+    if expression.two_classes and settings.classes not in (None, 2) and expression.value.has(q.Quantity):
+        raise InputError(ONLY_FOR_TWO)
     classes = 2 if expression.two_classes else settings.classes
     return Scope(None if classes == "any" else classes, settings.ties, digits=settings.digits)
 
@@ -82,7 +91,12 @@ def evaluated(expression: Expr, guards: s.Statement, scope: Scope) -> Expr:
             if is_constant(guard) and not guard.holds(sign):
                 raise Undefined
         value = closed_form(expression, scope)
-        if value.has(sympy.zoo, sympy.nan, sympy.I):
+        beyond = (
+            eta
+            for eta in value.atoms(q.Posterior)
+            if eta.args[0].is_Integer and eta.args[0] > (scope.classes or sympy.oo)
+        )
+        if value.has(sympy.zoo, sympy.nan, sympy.I) or any(True for _ in beyond):
             raise Undefined
     except Undefined:
         raise InputError("this is defined nowhere: it divides by zero, or a term is out of its range") from None
@@ -117,7 +131,11 @@ def _range(expression: Expression, value: Expr) -> s.Statement:
 def _remark(scope: Scope, value: Expr, number: str | None, ties_matter: bool) -> Text:
     if value.has(f.Ball):
         digits = len((number or "").partition("e")[0].replace(".", "").lstrip("-0"))
-        parts = [say("Numeric: the {} digits shown are right", digits)]
+        parts = [
+            say("Numeric: the {} digits shown are right", digits)
+            if digits
+            else Text("Numeric: too near 0 to tell from it")
+        ]
     else:
         parts = [Text("Exact")]
     if scope.values:

@@ -86,7 +86,7 @@ def _finding(formula: Formula, settings: Settings, context: Context) -> Finding:
     is_example = context.is_example or (
         context.wording.is_of_an_example and _has_an_equation(formula) and not q.is_local(formula.whole)
     )
-    if is_example and settings.problem and formula.whole.has(q.Quantity):
+    if is_example and settings.problem and formula.whole.has(q.Quantity) and not formula.whole.has(q.Supremum):
         return on_the_problem(formula, settings)
     return general_if_possible(formula, settings)
 

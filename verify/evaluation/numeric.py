@@ -206,11 +206,21 @@ class Numeric:
 
 
 def kinks(expression: Basic) -> list[Expr]:
-    """Expressions that change sign wherever this one may fail to be smooth."""
+    """Expressions that change sign wherever this one may fail to be smooth, or may peak."""
     found = [node.args[0] for node in expression.atoms(f.Magnitude)]
     found += [a - b for node in expression.atoms(f.Least, f.Greatest) for a, b in combinations(node.args, 2)]
     found += [node.base for node in expression.atoms(sympy.Pow) if not node.exp.is_Integer and not node.base.is_number]
     if expression.has(f.Floor, f.Remainder):
         raise OutOfReach("a step function cannot be integrated numerically; write it with cases")
     found += [node.args[1] - tangent_point(int(node.args[0])) for node in expression.atoms(q.Majorant)]
+    # A narrow peak could fall between the samples, so the range is cut at each.
+    steep = [node.args[0] for node in expression.atoms(sympy.exp, sympy.atan, f.Phi)]
+    steep += [
+        node.base
+        for node in expression.atoms(sympy.Pow)
+        if node.exp.is_negative or abs(node.exp.as_coeff_Mul()[0]) > 20
+    ]
+    steep += [node.exp for node in expression.atoms(sympy.Pow)]
+    plain = [inner for inner in steep if len(inner.free_symbols) == 1 and not inner.has(f.Inert)]
+    found += [slope for inner in plain if (slope := inner.diff(*inner.free_symbols)).free_symbols]
     return found + [relation.difference for relation in expression.atoms(s.Relation)]

@@ -21,6 +21,10 @@ from derivations.suprema import supremum
 from verify.evaluation.values import Values, as_ball
 from verify.settings import Settings
 
+ONLY_FOR_TWO = "ρ, sup and a bare η belong to two classes; use --classes 2"
+NOT_ON_A_PROBLEM = "sup is over all distributions, so it takes no problem"
+_MAY_BE_INFINITE = (f.Binder, q.Supremum, q.Mean, q.Variance, q.PairMean)
+
 
 def is_constant(node: Basic) -> bool:
     return not node.free_symbols and not node.has(q.Quantity)
@@ -83,7 +87,7 @@ class Scope:
 
 def _settled(node: Any) -> Any:
     """A comparison with infinity, and cases whose conditions are constant."""
-    if isinstance(node, s.Relation) and {oo, -oo} & set(node.args) and not node.has(f.Limit):
+    if isinstance(node, s.Relation) and {oo, -oo} & set(node.args) and not node.has(*_MAY_BE_INFINITE):
         left, right = (int(side == oo) - int(side == -oo) for side in node.args)
         return s.TRUE if int(left > right) - int(left < right) in node.signs else s.FALSE
     if isinstance(node, f.Cases):

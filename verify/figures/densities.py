@@ -25,27 +25,10 @@ def _name(position: int, category: Category) -> str:
     return literal(category.label) or f"class {position + 1}"
 
 
-def _extent(part: Part, axis: int) -> tuple[float, float]:
-    match part:
-        case Piece():
-            return float(part.low), float(part.high)
-        case Exponential():
-            return 0, float(5 / part.rate)
-        case Beta():
-            return 0, 1
-        case Normal():
-            middle, reach = part.mean[axis], 3.5 * float(part.sd)
-        case Ball():
-            middle, reach = part.centre[axis], float(part.radius)
-        case Atom():
-            middle, reach = part.at[axis], 0
-    return float(middle) - reach, float(middle) + reach
-
-
 def _grid(problem: Problem, axis: int, points: int) -> Any:
-    ends = [end for part in problem.parts for end in _extent(part, axis)]
-    margin = 0.06 * (max(ends) - min(ends)) or 1
-    return np.linspace(min(ends) - margin, max(ends) + margin, points)
+    low, high = map(float, layout.extent(problem, axis))
+    margin = 0.06 * (high - low) or 1
+    return np.linspace(low - margin, high + margin, points)
 
 
 def _density(part: Part, at: Any) -> Any:

@@ -103,6 +103,10 @@ def _over_range(reader: "Translator", kind: type[f.Binder], below: Any, above: A
         return None
     with _binding(reader, letter) as (index,):
         value = reader.value(body)
+    if first.is_Integer and last.is_Integer and first <= last:
+        sizes = (s.AtLeast(risk.args[1], risk.args[0]) for risk in value.atoms(q.SampleRisk, q.SampleTie))
+        ends = (f.substituted(enough, {index: end}) for enough in sizes for end in (first, last))
+        reader.guards += [enough for enough in ends if enough.free_symbols and not enough.has(f.Bound)]
     if _letter(below) and not any(eta.has(index) for eta in value.atoms(q.Posterior, q.NeighbourPosterior)):
         return None  # only a posterior's index is known to run over the classes
     if last.is_Integer and last > 2 and value.has(q.Posterior(index)):

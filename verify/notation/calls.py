@@ -71,6 +71,8 @@ def _called(reader: "Translator", name: str, arguments: list[Expr], tree: Any) -
     if name == r"\log":
         reader.require(s.Greater(arguments[0], 0), "the logarithm of a number that is not positive", tree)
         return sympy.log(arguments[0])
+    if FUNCTIONS.get(name) in (f.Order, f.SmallOrder):
+        return FUNCTIONS[name](arguments[0], span(tree)[0])
     if name == "Mean" and isinstance(arguments[0], q.SampleRisk):  # it is a mean over the training sets already
         return arguments[0]
     if name in ("Mean", "Variance") and arguments[0].has(q.neighbour, q.NeighbourPosterior):

@@ -125,7 +125,8 @@ def is_neighbour(items: Items) -> bool:
     return key(items).replace("^'", "'") in ("x'", "x_n'", "x'_n")
 
 
-def is_integer_expression(items: Items) -> bool:
+def is_integer_expression(items: Items, indices: str = "") -> bool:
+    items = tuple(Token("n", item.span) if item.text in set(indices) else item for item in items)
     text = re.sub(r"\\l(floor|ceil)[-+*/\\\d()nkfrac]*?\\r\1", "n", key(items).replace(r"\cdot", "*"))
     return bool(_INTEGER.fullmatch(text)) and "^-" not in text
 

@@ -8,6 +8,7 @@ from sympy import Basic, Expr
 from derivations.algebra.functions import Ball, Floor
 from derivations.algebra.numbers import digits_in
 from derivations.constants import Numbers
+from derivations.errors import OutOfReach
 
 
 def _rounded(value: fmpq, digits: int) -> Decimal:
@@ -16,7 +17,7 @@ def _rounded(value: fmpq, digits: int) -> Decimal:
 
 
 def decimal(constant: Expr, digits: int) -> str:
-    """Rounded to this many significant digits, or to as many as are certain.
+    """Rounded to this many significant digits, or to as many as are certain. 0 means smaller than that many places.
 
     >>> from sympy import sqrt
     >>> decimal(sqrt(2) / 1000, 6)
@@ -24,9 +25,13 @@ def decimal(constant: Expr, digits: int) -> str:
     """
     middle, radius = Numbers().enclosure(constant, digits + 10)
     for certain in range(digits, 0, -1):
-        if (low := _rounded(middle - radius, certain)) == _rounded(middle + radius, certain):
-            return f"{low:f}" if -7 < low.adjusted() < certain else f"{low:e}"
-    return "0"
+        low, high = (_rounded(end, certain) for end in (middle - radius, middle + radius))
+        # So near to halfway that either rounding is right.
+        if low == high or radius * 10 ** (certain + 4) < abs(middle):
+            return f"{high:f}" if -7 < high.adjusted() < certain else f"{high:e}"
+    if (abs(middle) + radius) * 10**digits < 1:
+        return "0"
+    raise OutOfReach("its terms cancel, and leave no digit that is certain; ask for more digits")
 
 
 def scientific(text: str) -> str:

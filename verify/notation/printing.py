@@ -2,7 +2,7 @@
 
 >>> from derivations.quantities import n
 >>> excess = (3 * n + 5) / ((n + 1) * (n + 2)) / 2
->>> plain(excess + Integer(1) / 3)
+>>> plain(excess + sympy.Rational(1, 3))
 '1/3 + (3n + 5)/(2(n + 1)(n + 2))'
 >>> print(latex(excess))
 \\frac{3n+5}{2(n+1)(n+2)}
@@ -251,6 +251,8 @@ class Printer:
             return scientific(decimal(node, 50)) if self.tex else decimal(node, 50)
         first, *rest = arguments = [self.show(arg) for arg in node.args]
         match node:
+            case f.Order() | f.SmallOrder():
+                arguments = [first]
             case f.Magnitude():
                 return self._bracketed(first, "||")
             case f.Floor():

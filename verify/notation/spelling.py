@@ -41,10 +41,13 @@ class Speller:
     two_classes: bool = False
     _names: list[Name] = field(default_factory=list)
     _text: str = ""
+    _indices: str = ""
+    """The letters that a sum or the like runs over."""
 
     def study(self, items: Items) -> None:
         """Gather the evidence that the whole formula gives about its symbols."""
         self._names, self._text = list(names_in(items)), key(items)
+        self._indices = "".join(re.findall(r"\\(?:sum|prod|max|min)_(?:\w\\le)?([a-z])(?:=|\\le)", self._text))
         self.twins |= {name.base.text for name in self._names if name.bayes}
         self.aliases = conventions.aliases_in(self._text) | self.aliases
         if re.search(r"\\hat\\eta", self._text) and re.search(r"(?<!\\hat)\\eta_", self._text):
@@ -162,7 +165,12 @@ class Speller:
             raise NotationError(
                 r"this may not be a whole number of samples; write \lfloor ... \rfloor, or \cdot", size.span
             )
-        if isinstance(size, Group) and size.text == "(" and not local and conventions.is_integer_expression(size.items):
+        if (
+            isinstance(size, Group)
+            and size.text == "("
+            and not local
+            and conventions.is_integer_expression(size.items, self._indices)
+        ):
             written = name.base.written or name.written + typeset((size,))
             return _call("Sample" + kind, span_of((name.base, size)), index, size.items, written=written), taken + 1
         return _call("Local" + kind if local else kind, span, index, written=name.written), taken

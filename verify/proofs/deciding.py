@@ -33,6 +33,7 @@ _EXHAUSTIVE: tuple[Method, ...] = (
 METHODS: tuple[Method, ...] = (
     *_EXHAUSTIVE,
     explicit.by_algebra,
+    explicit.by_the_binomial_sum,
     along_the_edges,
     explicit.by_one_posterior,
     lambda goal: by_jensen(goal, prove),

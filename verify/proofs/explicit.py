@@ -14,13 +14,16 @@ from derivations.algebra.ratio import Ratio
 from derivations.algebra.roots import Real
 from derivations.conditional import monomials
 from derivations.expectations import at_one_atom, is_nested, means_in
+from derivations.finite_sample import for_two_classes_apart
 from derivations.power_sums import in_power_sums
+from derivations.rho import rho_as_a_sum, risk_as_a_sum
 from verify.notation.sentences import say
 from verify.proofs.encoding import RING, Encoding, compared
 from verify.proofs.goal import Case, Goal, Outcome, proved, refuted
 from verify.proofs.one_variable import slack
 from verify.proofs.solver import Solver
 
+_INDEX = f.Bound("index")
 _MOST_MONOMIALS, _MOST_CLASSES, _MOST_UNKNOWNS = 12_000, 24, 5
 
 
@@ -46,6 +49,34 @@ def by_algebra(goal: Goal) -> Outcome | None:
     return proved(
         say("Both sides are {}.", left) if left.count_ops() < 20 else say("The two sides multiply out alike.")
     )
+
+
+def by_the_binomial_sum(goal: Goal) -> Outcome | None:
+    """For a symbolic odd k, an equation that only writes out the chance of a wrong majority."""
+    if not isinstance(relation := goal.conclusion, s.Equal) or goal.parity(q.k) != 1 or goal.classes != 2:
+        return None
+
+    def spelled(node: Any) -> Expr | None:
+        if node == q.LocalRisk(q.k):
+            return risk_as_a_sum(q.k, q.Posterior(1)) if relation.has(q.Posterior) else rho_as_a_sum(q.k, q.LOCAL_BAYES)
+        if isinstance(node, q.Rho) and node.args[0] == q.k:
+            return rho_as_a_sum(*node.args)
+        if isinstance(node, q.SampleRisk) and node.args[0] == q.k and (values := goal.scope.values):
+            return for_two_classes_apart(values.problem, q.k, node.args[1], values.metric)
+        return None
+
+    def standard(node: Any) -> Expr | None:
+        if isinstance(node, f.Floor) and goal.parity(2 * node.args[0]) == 0:
+            return node.args[0]
+        if node.is_Pow and node.base.is_Rational and node.base.p == 1:
+            return node.base.q**-node.exp
+        if isinstance(node, f.Total) and node.args[1] != _INDEX and not node.has(_INDEX):
+            return f.rewritten(f.substituted(node, {node.args[1]: _INDEX}), standard)
+        return None
+
+    if multiplied_out(f.rewritten(f.rewritten(relation.difference, spelled), standard)) != 0:
+        return None
+    return proved(say("For every odd {}, this is the binomial chance that the majority is wrong, term for term.", q.k))
 
 
 def by_coefficients(goal: Goal) -> Outcome | None:

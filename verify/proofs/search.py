@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, pairwise
 
 from flint import fmpq
-from sympy import Expr, Rational
+from sympy import Expr, Symbol
 
-from derivations import limits
+from derivations import layout, limits
 from derivations import quantities as q
 from derivations.algebra import statements as s
-from derivations.algebra.evaluator import Unsupported
-from derivations.algebra.numbers import rational, symbolic
+from derivations.algebra.evaluator import Undefined, Unsupported
+from derivations.algebra.numbers import rational, simplest_between, symbolic
 from derivations.algebra.ratio import VARIABLE, Ratio
+from derivations.constants import Numbers, Unsure
 from derivations.errors import OutOfReach
 from derivations.integers import holds_at
+from verify.evaluation.numeric import kinks
 from verify.proofs import candidates
 from verify.proofs.goal import Case, Goal, Outcome, Trial, refuted, undecided
 from verify.proofs.one_variable import along_a_family
@@ -84,8 +87,26 @@ def _at_points(goal: Goal) -> Outcome:
 
 
 def _points(goal: Goal) -> list[Expr]:
-    shares = [symbolic(share) for share in candidates.fractions(6, 50)]
-    if goal.variables == [q.r]:
-        return [share / 2 for share in shares]
-    marks = sorted({Rational(0)} | {m * side for m in goal.premise.atoms(Rational) for side in (-1, 1)})[:20]
-    return list(dict.fromkeys(mark + side * 4 * share for share in shares[:13] for mark in marks for side in (1, -1)))
+    """A grid, simplest first, and then points close to where the claim has a kink, such as a crossing of posteriors."""
+    (variable,), values = goal.variables, goal.scope.values
+    low, high = layout.extent(values.problem) if variable == q.x and values else (Fraction(0), Fraction(1, 2))
+    grid = [symbolic(low + (high - low) * share) for share in candidates.fractions(6, 50)]
+    far = [symbolic(end + way * (high - low) * 2**i / 2) for end, way in ((low, -1), (high, 1)) for i in range(5)]
+    near_kinks = (
+        point for kink in kinks(goal.conclusion)[:20] for point in _sign_changes(kink, variable, sorted(grid))
+    )
+    return [*grid, *(far if variable == q.x else ()), *near_kinks]
+
+
+def _sign_changes(expression: Expr, variable: Symbol, grid: list[Expr]) -> Iterator[Expr]:
+    def sign_at(point: Expr) -> int | None:
+        with suppress(Undefined, Unsure):
+            return Numbers({variable: rational(point)}).sign(expression)
+        return None
+
+    for (low, below), (high, above) in pairwise((point, sign_at(point)) for point in grid):
+        if below and above and below != above:
+            for _ in range(40):
+                middle = symbolic(simplest_between(*(rational((2 * a + b) / 3) for a, b in ((low, high), (high, low)))))
+                low, high = (middle, high) if sign_at(middle) == below else (low, middle)
+                yield middle

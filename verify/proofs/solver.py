@@ -19,7 +19,10 @@ _MOST_BRANCHES = 24
 
 @cache
 def tactic() -> Any:
-    return z3.Then("simplify", "solve-eqs", "tseitin-cnf-core", "nlsat", ctx=z3.Context())
+    """nlsat takes only clauses of plain comparisons, and answers "unknown" to anything else."""
+    context = z3.Context()
+    plain = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
+    return z3.Then(plain, "solve-eqs", "tseitin-cnf", "nlsat", ctx=context)
 
 
 class Solver:

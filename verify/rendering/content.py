@@ -47,7 +47,7 @@ def content(request: Request) -> str:
         raise InputError(f"{min(stray)} has no use with as={form}")
     # A page wants few digits, unless the author has asked for a number of them.
     digits = _SHOWN_DIGITS if request.settings.digits == Settings().digits else request.settings.digits
-    settings = replace(request.settings, digits=digits)
+    settings = replace(request.settings, digits=digits, is_problem_shared=r"\sup" in keys.get("derive", ""))
     if "prove" in keys:
         steps = proof(judge(Claim(keys["prove"], request.settings.shared()))).steps
         return _written(request, _labelled(list(steps), keys.get("label")))
