@@ -12,7 +12,7 @@ from pathlib import Path
 import sympy
 
 import coverhart
-from tests.benchmarks.timing import PATIENCE, call, process, row, shown
+from tests.benchmarks.timing import FOR_DERIVING, PATIENCE, call, process, row, shown
 
 x, t, n = sympy.symbols("x t n")
 
@@ -101,7 +101,7 @@ def run():
     peers = {name: peer for name, peer in PEERS.items() if "SymPy" in name or shutil.which(name.lower())}
     lines = [row("Triangular", "coverhart", *peers), "|---|" + "--:|" * (1 + len(peers))]
     for k in 1, 3, 101:
-        ours = call(f"coverhart.derive('R_{{{k}}}(n)', problem='triangular')", repeats=5).seconds
+        ours = call(f"coverhart.derive('R_{{{k}}}(n)', problem='triangular')", FOR_DERIVING, repeats=5).seconds
         cells = [against(peer, k, ours) for peer in peers.values() if k < 101]
         lines.append(row(f"R_{k}(n)", shown(ours), *(cells or ["–"] * len(peers))))
     return lines

@@ -10,7 +10,8 @@ from statistics import median
 from threading import Timer
 
 PATIENCE = 60
-WARM_UP = "coverhart.derive('R(n)', problem='disks'); coverhart.check('R <= 1'); import numpy"
+FOR_DERIVING = "import coverhart; coverhart.derive('R(n)', problem='disks')"
+WARM_UP = f"{FOR_DERIVING}; coverhart.check('R <= 1'); coverhart.check('R >= 0')"
 """Loads the libraries and builds the parser, on inputs that no benchmark uses."""
 
 
@@ -41,7 +42,7 @@ def process(command, repeats=1):
     return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
 
 
-def call(statement, setup=f"import coverhart; {WARM_UP}", repeats=1):
+def call(statement, setup=WARM_UP, repeats=1):
     """The wall time of the statement alone, with the peak memory of its process."""
     script = f"import time\n{setup}\nstart = time.perf_counter()\n{statement}\nprint(time.perf_counter() - start)"
     runs = [process([sys.executable, "-c", script]) for _ in range(repeats)]

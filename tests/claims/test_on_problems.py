@@ -39,6 +39,7 @@ def test_equation_41(judged):
         (r"R(n) - R \le e^{-n/10}", "triangular", "refuted", 86),
         (r"R_3(n) < R(n)", "triangular", "refuted", 3),
         (r"R(n) = R + O(n^{-2})", "triangular", "proved", None),
+        (r"R_k(n) = R_k + O(n^{-2})", "triangular", "supported", None),
         (r"R(n) = R + O(n^{-3})", "triangular", "refuted", None),
         (r"\lim_{n\to\infty} n^2(R(n) - R) = 1", "triangular", "refuted", None),
         (r"R(5) \approx 0.363", "triangular", "proved", None),

@@ -76,7 +76,8 @@ def decide(goal: Goal, effort: Effort = Effort()) -> Outcome:  # noqa: B008 (it 
         raise Undefined
     if goal.claim.has(f.Order, f.SmallOrder):
         return undecided("An order of growth is decided only as one added term, in n or in k.")
-    if any(side.is_infinite for relation in goal.claim.atoms(s.Relation) for side in relation.args):
+    # A limit may yet be found once a variable is fixed.
+    if any(side.is_infinite for r in goal.claim.atoms(s.Relation) if not r.has(f.Limit) for side in r.args):
         return undecided("Whether this is finite could not be established.")
     outcome = _decided(goal, effort)
     if outcome.verdict == "proved" and goal.claim.has(f.Ball):
