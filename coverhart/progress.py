@@ -6,17 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-_QUIET_SECONDS = 1.0
+_QUIET_SECONDS, _SECONDS_BETWEEN = 1.0, 0.1
 
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    start, bars = time.monotonic(), list[Any]()
+    due, bars = time.monotonic() + _QUIET_SECONDS, list[Any]()
     with ExitStack() as stack:
 
         def update(done: float) -> None:
-            if not sys.stderr.isatty() or time.monotonic() - start < _QUIET_SECONDS:
+            nonlocal due
+            if time.monotonic() < due or not sys.stderr.isatty():
                 return
+            due = time.monotonic() + _SECONDS_BETWEEN
             if not bars:
                 from rich.console import Console
                 from rich.progress import Progress
