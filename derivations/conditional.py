@@ -41,9 +41,9 @@ def in_posteriors(quantity: q.Local, classes: int, ties: Ties) -> Expr:
     k = int(quantity.args[0])
     if monomials(k + 1, classes) > _MOST_TERMS:
         raise OutOfReach(f"this polynomial has over {_MOST_TERMS:,} terms; give numbers with --posteriors")
-    masses, is_tie = fmpq_mpoly_ctx.get(("eta", classes), "lex").gens(), isinstance(quantity, q.LocalTie)
-    polynomial = chance("tie" if is_tie else "error", masses, masses, k, ties)
-    terms = (polynomial / sum(masses) if is_tie else polynomial).terms()
+    masses, event = fmpq_mpoly_ctx.get(("eta", classes), "lex").gens(), q.event_of(quantity)
+    polynomial = chance(event, masses, masses, k, ties)
+    terms = (polynomial / sum(masses) if event == "tie" else polynomial).terms()
     return Add(*(symbolic(c) * Mul(*(eta ** int(d) for eta, d in zip(posteriors, m, strict=True))) for m, c in terms))
 
 

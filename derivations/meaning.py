@@ -69,6 +69,5 @@ class Meaning(Evaluator):
         if isinstance(expression, q.PowerSum):
             return reduce(add, (posterior**index for posterior in posteriors))
         if isinstance(expression, q.LocalRisk | q.LocalTie):
-            event = "tie" if isinstance(expression, q.LocalTie) else "error"
-            return chance(event, posteriors, posteriors, index, self.ties)  # type: ignore[arg-type]
+            return chance(q.event_of(expression), posteriors, posteriors, index, self.ties)
         return None

@@ -5,6 +5,7 @@ from typing import Any
 from sympy import Basic, Expr, Function, Symbol
 
 from derivations.algebra.functions import Inert
+from derivations.problem import Event
 
 n = Symbol("n")
 k = Symbol("k")
@@ -114,6 +115,10 @@ LOCAL_BAYES = LocalBayesRisk()
 AVERAGE_OF: dict[type[Overall], type[Local]] = {BayesRisk: LocalBayesRisk, Risk: LocalRisk, Tie: LocalTie}
 VOTES = (Risk, Tie, LocalRisk, LocalTie, SampleRisk, SampleTie)
 """The quantities whose first argument is the number of neighbours."""
+
+
+def event_of(quantity: Basic) -> Event:
+    return "tie" if isinstance(quantity, Tie | SampleTie | LocalTie) else "error"
 
 
 def is_local(expression: Basic) -> bool:

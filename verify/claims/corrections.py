@@ -24,9 +24,9 @@ from verify.evaluation.values import FINITE_SAMPLE
 from verify.notation.decimals import decimal, scientific
 from verify.notation.printing import latex, plain
 from verify.notation.sentences import in_symbols
-from verify.proofs.deciding import prove
+from verify.proofs.deciding import holds
 from verify.proofs.goal import Goal
-from verify.proofs.jensen import is_proved, on_integers_only
+from verify.proofs.jensen import on_integers_only
 from verify.reports.prose import Math
 
 _MOST_VOTES_FOR_A_SHARP_CONSTANT, _PLACES = 41, 10**5
@@ -45,10 +45,6 @@ def correction(decision: Decision, symbols: dict[Expr, str]) -> Math | None:
                 own = symbols if relation.args == goal.conclusion.args else named
                 return in_symbols(relation, own | _decimals_in(relation))
     return None
-
-
-def holds(goal: Goal, conclusion: s.Statement) -> bool:
-    return is_proved(prove(replace(goal, conclusion=conclusion).normalised()))
 
 
 def _evaluated(decision: Decision, symbols: dict[Expr, str]) -> Math | None:

@@ -9,7 +9,7 @@ from derivations.algebra import functions as f
 from derivations.algebra import statements as s
 from verify.claims import accounts
 from verify.claims.claim import Claim
-from verify.claims.corrections import correction, holds
+from verify.claims.corrections import correction
 from verify.claims.routes import comparisons
 from verify.claims.scoping import Finding
 from verify.claims.sharpness import tightness
@@ -17,6 +17,7 @@ from verify.claims.witnesses import confirmed
 from verify.notation.formula import Formula
 from verify.notation.reading import reading
 from verify.notation.sentences import in_symbols, say
+from verify.proofs.deciding import holds
 from verify.proofs.goal import Goal
 from verify.reports.prose import Text, joined
 from verify.results import Result

@@ -45,7 +45,7 @@ def on_the_problem(formula: Formula, settings: Settings) -> Finding:
     finding = scoping.within(formula, scope)
     if finding.verdict == "refuted" or not any(link.conclusion.has(q.Quantity) for link in formula.links):
         return finding
-    with suppress(NeedsProblem, InputError):
+    with suppress(InputError):
         general = scoping.in_general(formula, scope.classes, settings)
         if general.verdict == "refuted":
             return replace(finding, wider=general)

@@ -15,7 +15,7 @@ from derivations.constants import Numbers, Unsure
 from derivations.errors import InputError
 from verify.claims.scoping import Finding
 from verify.claims.witnesses import at_the_case
-from verify.evaluation.values import FINITE_SAMPLE, Values, as_ball, event_of, value_at
+from verify.evaluation.values import FINITE_SAMPLE, Values, as_ball, value_at
 from verify.notation.decimals import decimal, right_digits
 from verify.notation.sentences import math, value_of
 from verify.proofs.goal import Case
@@ -99,7 +99,7 @@ def _simulated(quantity: Expr, values: Values) -> Any:
     k, n, *_ = *map(int, quantity.args), None, None
     with suppress(InputError):
         if (n or 0) <= _MOST_SIMULATED_SAMPLES:
-            return cross_check(values.problem, n, k, ties=values.ties, event=event_of(quantity), metric=values.metric)
+            return cross_check(values.problem, n, k, ties=values.ties, event=q.event_of(quantity), metric=values.metric)
     return None
 
 

@@ -12,9 +12,9 @@ from derivations.constants import Unsure, sign
 from derivations.rho import cover_hart, tangent_point
 from verify.notation.decimals import decimal
 from verify.notation.sentences import digits_of, say
-from verify.proofs.deciding import decide, prove
+from verify.proofs.deciding import decide, holds
 from verify.proofs.goal import Goal
-from verify.proofs.jensen import is_proved, on_integers_only
+from verify.proofs.jensen import on_integers_only
 from verify.proofs.sweep import Effort
 from verify.reports.prose import Text
 
@@ -72,16 +72,16 @@ def tightness(goal: Goal) -> tuple[bool | None, Edge | None]:
     assert isinstance(relation, s.Relation)
     # The edges are those of all distributions. A condition on anything but R* may cut them off.
     conditions = (part for part in s.conjuncts(goal.premise) if part.atoms(q.Quantity) - {q.BAYES})
-    if not all(is_proved(prove(Goal(on_integers_only(goal), part, goal.scope).normalised())) for part in conditions):
+    if not all(holds(replace(goal, premise=on_integers_only(goal)), part) for part in conditions):
         return None, None
     edge = next((edge for edge in edges(risk, goal) if is_upper(edge.bound, risk) == is_upper(relation, risk)), None)
     if edge is None:
         return (False if 0 not in relation.signs else None), None
     on_the_edge = goal.mapped(lambda part: f.substituted(part, {risk: edge.bound.right}))
     on_the_edge = replace(on_the_edge, conclusion=s.Equal(*on_the_edge.conclusion.args))
-    if decide(on_the_edge, Effort(nested=True, quick=False)).verdict == "refuted" or 0 not in relation.signs:
+    if decide(on_the_edge, Effort(nested=True)).verdict == "refuted" or 0 not in relation.signs:
         return False, edge
-    return (True, edge) if is_proved(prove(on_the_edge.normalised())) else (None, None)
+    return (True, edge) if holds(on_the_edge, on_the_edge.conclusion) else (None, None)
 
 
 def is_upper(relation: s.Relation, risk: Expr) -> bool:

@@ -20,7 +20,7 @@ from derivations.neighbour import neighbour_cells, neighbour_integrand
 from derivations.rho import rho, rho_as_a_sum, sharp_constant, tangent, tangent_point
 from verify.deriving.displays import concatenated
 from verify.evaluation.reduction import Scope
-from verify.evaluation.values import FINITE_SAMPLE, Values, event_of
+from verify.evaluation.values import FINITE_SAMPLE, Values
 from verify.notation.decimals import decimal
 from verify.notation.sentences import digits_of, in_symbols, math, say, tuple_of, value_of
 from verify.reports.blocks import Block, Display, Paragraph
@@ -67,17 +67,19 @@ def _of_a_sample(quantity: Expr, name: Math, values: Values) -> Iterator[Block]:
     problem, is_pair = values.problem, isinstance(quantity, q.PairMean)
     k = 1 if is_pair else int(first)
     cells = (
-        neighbour_cells(problem) if is_pair else vote_cells(problem, k, values.ties, event_of(quantity), values.metric)
+        neighbour_cells(problem)
+        if is_pair
+        else vote_cells(problem, k, values.ties, q.event_of(quantity), values.metric)
     )
     integrand = (
-        neighbour_integrand(first, values.ties) if is_pair else vote_integrand(event_of(quantity), k, values.ties)
+        neighbour_integrand(first, values.ties) if is_pair else vote_integrand(q.event_of(quantity), k, values.ties)
     )
     cells = [cell for cell in cells if not integrand(cell).is_zero()]
     if len(cells) > _MOST_REGIONS:
         raise OutOfReach(
             f"this derivation has {len(cells):,} regions, and steps are written for at most {_MOST_REGIONS}"
         )
-    event = "the function averaged" if is_pair else "a tied vote" if event_of(quantity) == "tie" else "an error"
+    event = "the function averaged" if is_pair else "a tied vote" if q.event_of(quantity) == "tie" else "an error"
     yield Paragraph(say(
         "Let a ball around the query {} grow with {}, let {} be its mass, and let {} be the joint density of the "
         "query and {} "

@@ -10,7 +10,6 @@ from derivations.algebra import statements as s
 from derivations.errors import InputError
 from derivations.expectations import at_one_atom
 from verify.claims.claim import Claim, Context
-from verify.claims.corrections import holds
 from verify.claims.explaining import explained
 from verify.claims.judging import general_if_possible, on_the_problem
 from verify.claims.scoping import Finding, NeedsProblem
@@ -18,6 +17,7 @@ from verify.notation.errors import NotationError
 from verify.notation.formula import Formula, read_formula
 from verify.notation.reading import reading
 from verify.notation.sentences import say
+from verify.proofs.deciding import holds
 from verify.reports.prose import Code, Text
 from verify.results import Result
 from verify.settings import Settings

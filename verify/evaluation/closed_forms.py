@@ -109,4 +109,4 @@ def _spelled_out(node: Any, scope: Scope) -> Expr | None:
         return rho_as_a_sum(k, q.LOCAL_BAYES) if is_curve else None
     if scope.classes:
         return in_posteriors(node, scope.classes, scope.ties)
-    return in_power_sums("tie" if isinstance(node, q.LocalTie) else "error", int(k), scope.ties)
+    return in_power_sums(q.event_of(node), int(k), scope.ties)

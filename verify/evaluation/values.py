@@ -17,17 +17,13 @@ from derivations.errors import InputError, OutOfReach
 from derivations.finite_sample import at_one_n, for_all_n, risk_at, risk_for_all_n
 from derivations.large_sample import average
 from derivations.neighbour import neighbour_cells, neighbour_integrand
-from derivations.problem import Event, Metric, Problem, Ties
+from derivations.problem import Metric, Problem, Ties
 from derivations.sums import without_sums
 
 if TYPE_CHECKING:
     from verify.precision import Approximation
 
 FINITE_SAMPLE = (q.SampleRisk, q.SampleTie, q.PairMean)
-
-
-def event_of(quantity: Expr) -> Event:
-    return "tie" if isinstance(quantity, q.Tie | q.SampleTie) else "error"
 
 
 @dataclass(frozen=True)
@@ -102,7 +98,7 @@ def as_ball(measured: "Approximation") -> Expr:
 def _closed_form(family: type, first: Expr, problem: Problem, ties: Ties, metric: Metric) -> Expr:
     if family is q.PairMean:
         return for_all_n(neighbour_cells(problem), neighbour_integrand(first, ties), 1).expression(q.n)
-    return risk_for_all_n(problem, int(first), ties, event_of(family(first, q.n)), metric).expression(q.n)
+    return risk_for_all_n(problem, int(first), ties, q.event_of(family(first, q.n)), metric).expression(q.n)
 
 
 def _finite_sample(quantity: Expr, problem: Problem, ties: Ties, metric: Metric, digits: int) -> Expr:
@@ -117,7 +113,7 @@ def _finite_sample(quantity: Expr, problem: Problem, ties: Ties, metric: Metric,
             raise
         if isinstance(quantity, q.PairMean):
             return symbolic(at_one_n(neighbour_cells(problem), neighbour_integrand(first, ties), 1, int(size)))
-        return symbolic(risk_at(problem, k, int(size), ties, event_of(quantity), metric))
+        return symbolic(risk_at(problem, k, int(size), ties, q.event_of(quantity), metric))
     return value_at(closed, {q.n: size}, digits) if size.is_Integer else f.substituted(closed, {q.n: size})
 
 
@@ -141,7 +137,7 @@ def _measured(quantity: Expr, problem: Problem, ties: Ties, metric: Metric, digi
 
         return function
 
-    event = event_of(quantity)
+    event = q.event_of(quantity)
     try:
         match quantity:
             case q.BayesRisk():

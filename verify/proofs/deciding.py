@@ -16,22 +16,20 @@ from derivations.errors import OutOfReach
 from verify.evaluation.reduction import is_constant
 from verify.proofs import explicit, one_variable
 from verify.proofs.goal import Case, Goal, Outcome, Trial, proved, undecided
-from verify.proofs.jensen import by_jensen
+from verify.proofs.jensen import by_jensen, is_proved
 from verify.proofs.relaxation import by_relaxation
 from verify.proofs.search import along_the_edges, search
 from verify.proofs.sweep import Effort, Sweep
 
 Method = Callable[[Goal], Outcome | None]
 
+_QUICK: tuple[Method, ...] = (one_variable.between_constants, one_variable.along_the_integers)
 # The counterexamples of these are already the simplest.
-_EXHAUSTIVE: tuple[Method, ...] = (
-    one_variable.between_constants,
-    one_variable.along_the_integers,
+_EXHAUSTIVE: tuple[Method, ...] = (one_variable.along_the_integers, one_variable.along_an_interval)
+METHODS: tuple[Method, ...] = (
+    *_QUICK,
     one_variable.along_an_interval,
     one_variable.along_the_posterior,
-)
-METHODS: tuple[Method, ...] = (
-    *_EXHAUSTIVE,
     explicit.by_algebra,
     explicit.by_the_binomial_sum,
     along_the_edges,
@@ -64,7 +62,12 @@ def _attempt(method: Method, goal: Goal) -> Outcome | None:
 
 def prove(goal: Goal) -> Outcome | None:
     """What the exact methods make of a normalised goal, with no search."""
-    return _first(METHODS + (_LAST_RESORTS[1:] if goal.scope.classes == 2 else ()), goal)
+    return _first(METHODS + ((explicit.by_few_atoms,) if goal.scope.classes == 2 else ()), goal)
+
+
+def holds(goal: Goal, conclusion: s.Statement) -> bool:
+    """Whether the exact methods prove it from the premise of the goal."""
+    return is_proved(prove(replace(goal, conclusion=conclusion).normalised()))
 
 
 def decide(goal: Goal, effort: Effort = Effort()) -> Outcome:  # noqa: B008 (it is frozen)
@@ -98,8 +101,8 @@ def _may_hold(premise: s.Statement, goal: Goal) -> bool:
 
 
 def _decided(goal: Goal, effort: Effort) -> Outcome:
-    outcome = _first(_EXHAUSTIVE[:2] if effort.quick else METHODS, goal)
-    is_simplest = not goal.variables or _first(_EXHAUSTIVE[1:3], goal) is not None
+    outcome = _first(_QUICK if effort.quick else METHODS, goal)
+    is_simplest = not goal.variables or _first(_EXHAUSTIVE, goal) is not None
     if outcome and (outcome.verdict != "refuted" or is_simplest):
         return outcome
     if integers := [variable for variable in goal.variables if variable in q.LEAST]:

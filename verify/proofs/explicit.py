@@ -38,7 +38,7 @@ def by_algebra(goal: Goal) -> Outcome | None:
 
     def definition(node: Any) -> Expr | None:
         if isinstance(node, q.LocalRisk | q.LocalTie) and node.args[0].is_Integer:
-            return in_power_sums("tie" if isinstance(node, q.LocalTie) else "error", int(node.args[0]), goal.scope.ties)
+            return in_power_sums(q.event_of(node), int(node.args[0]), goal.scope.ties)
         return None
 
     if goal.most_votes > 2 and not isinstance(relation, s.Equal):

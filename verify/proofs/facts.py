@@ -126,7 +126,7 @@ def _of_votes(goal: Goal, claim: s.Statement) -> Iterator[Fact]:
         yield from (Fact(relation, "it is a probability") for relation in (s.AtLeast(chance, 0), s.AtMost(chance, 1)))
         k, is_tie = chance.args[0], isinstance(chance, q.LocalTie)
         if k.is_Integer and k <= _MOST_DEGREE_OF_A_DEFINITION and goal.classes != 2 and (is_tie or ties != "lowest"):
-            polynomial = _in_risks(in_power_sums("tie" if is_tie else "error", int(k), ties), goal.classes)
+            polynomial = _in_risks(in_power_sums(q.event_of(chance), int(k), ties), goal.classes)
             yield Fact(s.Equal(chance, polynomial), "that is the sum over the ways in which {} votes can fall", (k,))
     for risk in risks:
         k = risk.args[0]

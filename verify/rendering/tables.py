@@ -11,7 +11,6 @@ from derivations.errors import InputError
 from verify.deriving.expressions import evaluated, scope_for
 from verify.deriving.symbols import authors_symbols
 from verify.evaluation.reduction import is_constant
-from verify.evaluation.values import event_of
 from verify.notation.decimals import decimal
 from verify.notation.formula import read_expression
 from verify.notation.sentences import digits_of, if_short, in_symbols
@@ -81,6 +80,6 @@ def _simulated(quantity: object, settings: Settings) -> Math:
         raise InputError("only R_k(n) and T_k(n) can be set beside a simulation")
     k, n = map(int, quantity.args)
     run = simulate_risk(
-        settings.problem, n, k, ties=settings.ties, event=event_of(quantity), metric=settings.metric, seed=0
+        settings.problem, n, k, ties=settings.ties, event=q.event_of(quantity), metric=settings.metric, seed=0
     )
     return with_error(run.estimate, run.standard_error)
